@@ -1,0 +1,50 @@
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/message.h"
+
+// Sanitizer builds set this to 0, so that each allocation has bounds of its own.
+#ifndef ARENA_CHUNK_SIZE
+#define ARENA_CHUNK_SIZE 65536
+#endif
+
+typedef struct ArenaChunk {
+    struct ArenaChunk *previous;
+    size_t size;
+    size_t used;
+    alignas(max_align_t) char bytes[];
+} ArenaChunk;
+
+static ArenaChunk *newest;
+
+void *arena_alloc(size_t size) {
+    size_t start = newest ? (newest->used + alignof(max_align_t) - 1) & -alignof(max_align_t) : 0;
+    if (!newest || start + size > newest->size) {
+        size_t chunk_size = size > ARENA_CHUNK_SIZE ? size : ARENA_CHUNK_SIZE;
+        ArenaChunk *chunk = malloc(sizeof *chunk + chunk_size);
+        if (!chunk)
+            message_fatal("out of memory");
+        *chunk = (ArenaChunk){.previous = newest, .size = chunk_size};
+        newest = chunk;
+        start = 0;
+    }
+    newest->used = start + size;
+    return memset(newest->bytes + start, 0, size);
+}
+
+ArenaMark arena_mark(void) {
+    return (ArenaMark){newest, newest ? newest->used : 0};
+}
+
+void arena_release(ArenaMark mark) {
+    while (newest != mark.chunk) {
+        ArenaChunk *previous = newest->previous;
+        free(newest);
+        newest = previous;
+    }
+    if (newest)
+        newest->used = mark.used;
+}

@@ -1,0 +1,9 @@
+// This process's environment and surroundings, in UTF-8. Children inherit what is set here.
+// Variables that one shim leaves for another start with _NVCC_SHIM_, apart from the settings.
+#pragma once
+
+const char *env_get(const char *name);             // NULL when unset
+void env_set(const char *name, const char *value); // NULL unsets
+
+const char *env_working_folder(void); // "." when it has been deleted
+const char *env_own_path(void);       // the running shim, or NULL

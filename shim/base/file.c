@@ -1,0 +1,157 @@
+#include "base/file.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/hash.h"
+#include "base/path.h"
+
+// Calls without a loop run at once. Their requests need cleaning up whatever the result.
+static int finish(uv_fs_t *request, int result) {
+    uv_fs_req_cleanup(request);
+    return result;
+}
+
+int file_open(const char *path, int flags, int mode) {
+    uv_fs_t request;
+    return finish(&request, uv_fs_open(NULL, &request, path, flags, mode, NULL));
+}
+
+void file_close(int file) {
+    uv_fs_t request;
+    finish(&request, uv_fs_close(NULL, &request, file, NULL));
+}
+
+int64_t file_read_at(int file, void *bytes, size_t size, int64_t offset) {
+    uv_fs_t request;
+    uv_buf_t span = uv_buf_init(bytes, (unsigned)size);
+    return finish(&request, uv_fs_read(NULL, &request, file, &span, 1, offset, NULL));
+}
+
+bool file_write_at(int file, const void *bytes, size_t size, int64_t offset) {
+    for (size_t done = 0; done < size;) {
+        uv_fs_t request;
+        uv_buf_t span = uv_buf_init((char *)bytes + done, (unsigned)(size - done));
+        int64_t at = offset < 0 ? offset : offset + (int64_t)done;
+        int written = finish(&request, uv_fs_write(NULL, &request, file, &span, 1, at, NULL));
+        if (written > 0)
+            done += (size_t)written;
+        else if (written == UV_EAGAIN) // a terminal or pipe that the caller left non-blocking
+            uv_sleep(1);
+        else
+            return false;
+    }
+    return true;
+}
+
+int file_read_rest(int file, size_t limit, Buffer *content) {
+    for (;;) {
+        char block[8192];
+        int64_t size = file_read_at(file, block, sizeof block, -1);
+        if (size <= 0)
+            return (int)size;
+        if (content->count + (size_t)size > limit)
+            return UV_EFBIG;
+        buffer_add(content, block, (size_t)size);
+    }
+}
+
+int file_read(const char *path, size_t limit, Buffer *content) {
+    int file = file_open(path, UV_FS_O_RDONLY, 0);
+    if (file < 0)
+        return file;
+    int error = file_read_rest(file, limit, content);
+    file_close(file);
+    return error;
+}
+
+int file_replace(const char *path, const void *bytes, size_t size, int mode) {
+    const char *draft = text_format("%s.%d-%" PRIx64, path, (int)uv_os_getpid(), uv_hrtime());
+    int file = file_open(draft, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, mode);
+    if (file < 0)
+        return file;
+    bool written = file_write_at(file, bytes, size, 0);
+    file_close(file);
+    uv_fs_t request;
+    int error =
+        written ? finish(&request, uv_fs_rename(NULL, &request, draft, path, NULL)) : UV_EIO;
+    if (error)
+        file_remove(draft);
+    return error;
+}
+
+void file_remove(const char *path) {
+    uv_fs_t request;
+    finish(&request, uv_fs_unlink(NULL, &request, path, NULL));
+}
+
+bool file_status(const char *path, uv_stat_t *status) {
+    uv_fs_t request;
+    int error = uv_fs_stat(NULL, &request, path, NULL);
+    *status = error ? (uv_stat_t){0} : request.statbuf;
+    return finish(&request, error) == 0;
+}
+
+bool file_is_regular(const char *path) {
+    uv_stat_t status;
+    return file_status(path, &status) && S_ISREG(status.st_mode);
+}
+
+bool file_is_folder(const char *path) {
+    uv_stat_t status;
+    return file_status(path, &status) && S_ISDIR(status.st_mode);
+}
+
+uint64_t file_stamp(const char *path) {
+    uv_stat_t status;
+    if (!file_status(path, &status))
+        return 0;
+    uint64_t facts[] = {status.st_ino, status.st_size, (uint64_t)status.st_mtim.tv_sec,
+                        (uint64_t)status.st_mtim.tv_nsec};
+    return hash_bytes(0, facts, sizeof facts);
+}
+
+const char *file_real_path(const char *path) {
+    uv_fs_t request;
+    int error = uv_fs_realpath(NULL, &request, path, NULL);
+    const char *real = error ? NULL : text_copy(request.ptr, strlen(request.ptr));
+    finish(&request, error);
+    return real;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the path
+bool folder_make(const char *path, int mode) {
+    uv_fs_t request;
+    int error = finish(&request, uv_fs_mkdir(NULL, &request, path, mode, NULL));
+    const char *parent = path_parent(path);
+    if (error == UV_ENOENT && !text_equal(parent, path) && folder_make(parent, mode))
+        error = finish(&request, uv_fs_mkdir(NULL, &request, path, mode, NULL));
+    return !error || file_is_folder(path);
+}
+
+Strings folder_list(const char *path) {
+    Strings names = {0};
+    uv_fs_t request;
+    uv_dirent_t entry;
+    if (uv_fs_scandir(NULL, &request, path, 0, NULL) > 0)
+        while (uv_fs_scandir_next(&request, &entry) == 0)
+            strings_push(&names, text_copy(entry.name, strlen(entry.name)));
+    uv_fs_req_cleanup(&request);
+    return names;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+void folder_remove(const char *path) {
+    uv_fs_t request;
+    bool is_folder = !uv_fs_lstat(NULL, &request, path, NULL) && S_ISDIR(request.statbuf.st_mode);
+    uv_fs_req_cleanup(&request);
+    if (!is_folder) {
+        file_remove(path);
+        return;
+    }
+    Strings names = folder_list(path);
+    VEC_EACH (name, &names)
+        folder_remove(path_join(path, *name));
+    finish(&request, uv_fs_rmdir(NULL, &request, path, NULL));
+}

@@ -1,0 +1,10 @@
+// One line on stderr, as a compiler writes it. A message names the thing, the cause and the remedy.
+#pragma once
+
+#include "os/format.h"
+
+void message_note(const char *format, ...) PRINTF_LIKE(1, 2);
+void message_warning(const char *format, ...) PRINTF_LIKE(1, 2);
+void message_error(const char *format, ...) PRINTF_LIKE(1, 2);
+// An error, then exit code 1.
+_Noreturn void message_fatal(const char *format, ...) PRINTF_LIKE(1, 2);

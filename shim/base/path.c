@@ -1,0 +1,62 @@
+#include "base/path.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "os/system.h"
+
+static bool is_separator(char c) {
+    return c == '/' || (c == '\\' && os_platform == PLATFORM_WINDOWS);
+}
+
+static size_t root_length(const char *path) {
+    bool has_drive =
+        os_platform == PLATFORM_WINDOWS && isalpha((unsigned char)path[0]) && path[1] == ':';
+    size_t drive = has_drive ? 2 : 0;
+    return drive + is_separator(path[drive]);
+}
+
+const char *path_name(const char *path) {
+    const char *name = path + strlen(path);
+    while (name > path && !is_separator(name[-1]))
+        name--;
+    return name;
+}
+
+const char *path_extension(const char *path) {
+    const char *dot = strrchr(path_name(path), '.');
+    return dot ? dot : "";
+}
+
+const char *path_stem(const char *path) {
+    const char *name = path_name(path);
+    return text_copy(name, strlen(name) - strlen(path_extension(name)));
+}
+
+const char *path_parent(const char *path) {
+    size_t root = root_length(path);
+    size_t length = strlen(path);
+    while (length > root && is_separator(path[length - 1]))
+        length--;
+    while (length > root && !is_separator(path[length - 1]))
+        length--;
+    while (length > root && is_separator(path[length - 1]))
+        length--;
+    return length ? text_copy(path, length) : ".";
+}
+
+const char *path_join(const char *folder, const char *name) {
+    if (!*folder || path_is_absolute(name))
+        return name;
+    Buffer path = {0};
+    buffer_add_text(&path, folder);
+    if (!is_separator(path.items[path.count - 1]))
+        buffer_add_text(&path, os_platform == PLATFORM_WINDOWS ? "\\" : "/");
+    buffer_add_text(&path, name);
+    return path.items;
+}
+
+bool path_is_absolute(const char *path) {
+    return root_length(path) > 0;
+}

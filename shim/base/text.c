@@ -1,0 +1,177 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/arena.h"
+
+void buffer_add(Buffer *buffer, const void *bytes, size_t size) {
+    buffer->items = vec_reserve(buffer->items, 1, buffer->count + size, &buffer->capacity);
+    if (size)
+        memcpy(buffer->items + buffer->count, bytes, size);
+    buffer->count += size;
+    buffer->items[buffer->count] = '\0';
+}
+
+void buffer_add_text(Buffer *buffer, const char *text) {
+    buffer_add(buffer, text, strlen(text));
+}
+
+PRINTF_LIKE(2, 0) static void add_formatted(Buffer *buffer, const char *format, va_list values) {
+    va_list again;
+    va_copy(again, values);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, values);
+    buffer->items = vec_reserve(buffer->items, 1, buffer->count + size, &buffer->capacity);
+    vsnprintf(buffer->items + buffer->count, size + 1, format, again);
+    buffer->count += size;
+    va_end(again);
+}
+
+void buffer_format(Buffer *buffer, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    add_formatted(buffer, format, values);
+    va_end(values);
+}
+
+const char *buffer_text(Buffer buffer) {
+    return buffer.items ? buffer.items : "";
+}
+
+char *text_copy(const char *text, size_t length) {
+    return memcpy(arena_alloc(length + 1), text, length);
+}
+
+const char *text_format(const char *format, ...) {
+    Buffer buffer = {0};
+    va_list values;
+    va_start(values, format);
+    add_formatted(&buffer, format, values);
+    va_end(values);
+    return buffer.items;
+}
+
+const char *text_trim(const char *text) {
+    while (isspace((unsigned char)*text))
+        text++;
+    size_t length = strlen(text);
+    while (length && isspace((unsigned char)text[length - 1]))
+        length--;
+    return text[length] ? text_copy(text, length) : text;
+}
+
+const char *text_lower(const char *text) {
+    char *lower = text_copy(text, strlen(text));
+    for (char *c = lower; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return lower;
+}
+
+const char *text_join(Strings parts, const char *separator) {
+    Buffer joined = {0};
+    VEC_EACH (part, &parts) {
+        if (part != parts.items)
+            buffer_add_text(&joined, separator);
+        buffer_add_text(&joined, *part);
+    }
+    return buffer_text(joined);
+}
+
+Strings text_split(const char *text, const char *separators) {
+    Strings parts = {0};
+    while (*(text += strspn(text, separators))) {
+        size_t length = strcspn(text, separators);
+        strings_push(&parts, text_copy(text, length));
+        text += length;
+    }
+    return parts;
+}
+
+bool text_equal(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+bool text_starts_with(const char *text, const char *prefix) {
+    return text_after(text, prefix) != NULL;
+}
+
+bool text_ends_with(const char *text, const char *suffix) {
+    size_t length = strlen(text);
+    size_t suffix_length = strlen(suffix);
+    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
+
+const char *text_after(const char *text, const char *prefix) {
+    size_t length = strlen(prefix);
+    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+}
+
+bool text_matches(const char *text, const char *glob) {
+    // Only the latest star ever needs to take more, which keeps this from going exponential.
+    const char *after_star = NULL;
+    const char *star_end = NULL;
+    while (*text) {
+        if (*glob == '*') {
+            after_star = ++glob;
+            star_end = text;
+        } else if (*glob == '?' || *glob == *text) {
+            glob++;
+            text++;
+        } else if (after_star) {
+            glob = after_star;
+            text = ++star_end;
+        } else {
+            return false;
+        }
+    }
+    return glob[strspn(glob, "*")] == '\0';
+}
+
+enum { LONGEST_NAME = 63 };
+
+static size_t least(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+// Edits that turn one name into the other, where a swap of neighbours is one edit.
+static size_t edit_distance(const char *a, const char *b) {
+    size_t rows = strlen(a);
+    size_t columns = strlen(b);
+    if (rows > LONGEST_NAME || columns > LONGEST_NAME)
+        return SIZE_MAX;
+    size_t cost[LONGEST_NAME + 1][LONGEST_NAME + 1];
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            cost[i][j] = least(least(cost[i - 1][j], cost[i][j - 1]) + 1,
+                               cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+        }
+    }
+    return cost[rows][columns];
+}
+
+const char *text_nearest(const char *word, Strings candidates) {
+    const char *nearest = NULL;
+    size_t to_beat = strlen(word) / 3 + 2;
+    VEC_EACH (candidate, &candidates) {
+        size_t distance = edit_distance(word, *candidate);
+        if (distance < to_beat) {
+            to_beat = distance;
+            nearest = *candidate;
+        }
+    }
+    return nearest;
+}
+
+const char *text_size(uint64_t bytes) {
+    double megabytes = (double)bytes / (1 << 20);
+    return megabytes < 2048 ? text_format("%.0f MB", megabytes)
+                            : text_format("%.1f GB", megabytes / 1024);
+}

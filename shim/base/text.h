@@ -1,0 +1,39 @@
+// Strings. Results live in the arena, and arguments are never changed.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/vec.h"
+#include "os/format.h"
+
+// Bytes under construction. A NUL follows them once anything has been added.
+typedef VEC(char) Buffer;
+
+void buffer_add(Buffer *buffer, const void *bytes, size_t size);
+void buffer_add_text(Buffer *buffer, const char *text);
+void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
+const char *buffer_text(Buffer buffer); // "" when empty
+
+char *text_copy(const char *text, size_t length);
+const char *text_format(const char *format, ...) PRINTF_LIKE(1, 2);
+const char *text_trim(const char *text);
+const char *text_lower(const char *text);
+const char *text_join(Strings parts, const char *separator);
+// Splits at any of the separator characters. Empty parts are left out.
+Strings text_split(const char *text, const char *separators);
+
+// NULL equals only NULL.
+bool text_equal(const char *a, const char *b);
+bool text_starts_with(const char *text, const char *prefix);
+bool text_ends_with(const char *text, const char *suffix);
+// What follows the prefix, or NULL when the text does not start with it.
+const char *text_after(const char *text, const char *prefix);
+// `*` stands for any run of characters, `?` for one.
+bool text_matches(const char *text, const char *glob);
+// The candidate that `word` is most likely a slip for, or NULL when none is close.
+const char *text_nearest(const char *word, Strings candidates);
+
+// "734 MB" or "5.2 GB", in powers of 1024.
+const char *text_size(uint64_t bytes);

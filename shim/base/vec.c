@@ -1,0 +1,46 @@
+#include "base/vec.h"
+
+#include <string.h>
+
+#include "base/arena.h"
+
+void *vec_reserve(void *items, size_t item_size, size_t count, size_t *capacity) {
+    if (items && count < *capacity)
+        return items;
+    size_t grown = count < 4 ? 8 : 2 * count;
+    void *copy = arena_alloc(grown * item_size);
+    if (items)
+        memcpy(copy, items, *capacity * item_size);
+    *capacity = grown;
+    return copy;
+}
+
+Strings strings_from(const char *const *null_terminated) {
+    Strings strings = {0};
+    for (; *null_terminated; null_terminated++)
+        strings_push(&strings, *null_terminated);
+    return strings;
+}
+
+void strings_push(Strings *strings, const char *text) {
+    VEC_PUSH(strings, text);
+}
+
+void strings_append(Strings *strings, Strings more) {
+    VEC_EACH (text, &more)
+        strings_push(strings, *text);
+}
+
+bool strings_contain(Strings strings, const char *text) {
+    VEC_EACH (item, &strings)
+        if (strcmp(*item, text) == 0)
+            return true;
+    return false;
+}
+
+Strings strings_after(Strings strings, size_t count) {
+    if (count >= strings.count)
+        return (Strings){0};
+    size_t rest = strings.count - count;
+    return (Strings){strings.items + count, rest, rest + 1};
+}

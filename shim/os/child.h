@@ -1,0 +1,75 @@
+// Child processes. A child inherits the environment, the open descriptors and the ignored signals
+// exactly as the shim got them.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/text.h"
+#include "os/sharing.h"
+
+typedef enum {
+    INHERIT,
+    CAPTURE, // kept in the Child
+    RELAY,   // passed on as it comes, and the first megabytes kept too
+} Stream;
+
+typedef struct {
+    Strings argv; // a bare name is looked up on PATH
+    bool no_input;
+    Stream output;
+    Stream errors;
+    bool errors_on_terminal; // captured errors look like a terminal, so that colours stay
+} Launch;
+
+typedef struct {
+    uint32_t code;
+    int signal; // 0 unless a signal ended it
+} Ending;
+
+static inline bool ending_is_success(Ending ending) {
+    return !ending.code && !ending.signal;
+}
+
+// The caller owns it, and must not move it while it runs.
+typedef struct {
+    int pid;
+    Buffer output;
+    Buffer errors;
+    Ending ending;
+    uint64_t peak_bytes; // the most private memory it is known to have held, descendants included
+    struct ChildHandles *handles;
+} Child;
+
+typedef enum {
+    EVENT_ENDED,     // the child is gone, and `ending` and its streams are complete
+    EVENT_RUNG,      // the bell rang
+    EVENT_TIMEOUT,   //
+    EVENT_CANCELLED, // the shim was told to stop: clean up, then call os_end_cancelled
+} Event;
+
+// 0, or a libuv error code.
+int os_spawn(const Launch *launch, Child *child);
+// Reads the child's streams until something happens. Child and bell may be NULL; -1 never times
+// out.
+Event os_wait(Child *child, Bell *bell, int timeout_ms);
+
+// Each of these covers the child's descendants too.
+uint64_t os_measure(Child *child); // private bytes held now; also raises peak_bytes
+void os_pause(Child *child, bool paused);
+void os_kill(Child *child); // returns once the child has ended
+
+// Whether the system, and not a fault or the user, may have ended it for want of memory.
+bool os_was_killed(Ending ending);
+
+// Ends whatever this process's children left running, but no server that they started.
+void os_end_strays(void);
+// Should this process be killed outright from now on, its strays are ended and `clean_up` is
+// called.
+void os_guard(void (*clean_up)(const void *context), const void *context);
+
+// Becomes the program. Returns only a libuv error code.
+int os_exec(Strings argv);
+// Ends this process as a child ended, by the same code or signal.
+_Noreturn void os_end(Ending ending);
+_Noreturn void os_end_cancelled(void);

@@ -1,0 +1,20 @@
+// The memory and cores that this process may really use.
+#pragma once
+
+#include <stdint.h>
+
+#include "base/vec.h"
+
+typedef struct {
+    uint64_t total_bytes; // the machine's memory, or the tightest limit above this process
+    const char *limit;    // what sets that, in words
+    uint64_t memory_pool; // equal for processes that compete for the same memory
+    uint32_t cores;       // after affinity and CPU quota
+    uint32_t core_pool;   // equal for processes that compete for the same cores
+    struct MemorySources *sources;
+} Machine;
+
+// `root` is "" for this machine, or a folder that stands for / in a test.
+Machine os_machine(const char *root);
+// What could be allocated now without swapping or being killed. Read afresh on each call.
+uint64_t os_available_memory(const Machine *machine);

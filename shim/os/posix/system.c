@@ -1,0 +1,87 @@
+#include "os/system.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/env.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+
+const Platform os_platform = PLATFORM_LINUX;
+
+Strings os_start(int argc, char **argv) {
+    // Were a standard stream closed, the first file opened would take its place.
+    for (int stream = 0; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", O_RDWR);
+    return strings_after((Strings){(const char **)argv, (size_t)argc, (size_t)argc + 1}, 1);
+}
+
+static const char *xdg_folder(const char *variable, const char *under_home) {
+    const char *folder = env_get(variable);
+    if (folder && path_is_absolute(folder))
+        return folder;
+    const char *home = env_get("HOME");
+    return home && path_is_absolute(home) ? path_join(home, under_home) : NULL;
+}
+
+const char *os_config_folder(void) {
+    return xdg_folder("XDG_CONFIG_HOME", ".config");
+}
+
+const char *os_cache_folder(void) {
+    return xdg_folder("XDG_CACHE_HOME", ".cache");
+}
+
+const char *os_local_folder(void) {
+    // Not TMPDIR or XDG_RUNTIME_DIR, which differ between one user's builds.
+    return "/tmp";
+}
+
+const char *os_temporary_folder(void) {
+    const char *folder = env_get("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}
+
+const char *os_user_folder_name(void) {
+    return text_format("nvcc-shim-%u", geteuid());
+}
+
+static bool only_owner_writes(const struct stat *status) {
+    return !(status->st_mode & (S_IWGRP | S_IWOTH));
+}
+
+static bool is_private(const struct stat *status) {
+    return status->st_uid == geteuid() && only_owner_writes(status);
+}
+
+bool os_is_private_folder(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && is_private(&status);
+}
+
+int os_open_private(const char *path, int flags) {
+    // Without O_NONBLOCK, a FIFO in the file's place would hang the open.
+    int file = file_open(path, flags | O_NOFOLLOW | O_NONBLOCK, 0600);
+    struct stat status;
+    if (file < 0 || (fstat(file, &status) == 0 && S_ISREG(status.st_mode) && is_private(&status)))
+        return file;
+    file_close(file);
+    return UV_EACCES;
+}
+
+bool os_is_trusted(int file) {
+    struct stat status;
+    return fstat(file, &status) == 0 && (status.st_uid == geteuid() || status.st_uid == 0) &&
+           only_owner_writes(&status);
+}
+
+bool os_is_program(const char *path) {
+    return file_is_regular(path) && access(path, X_OK) == 0;
+}
+
+bool os_is_terminal(int file) {
+    return isatty(file);
+}

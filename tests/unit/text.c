@@ -1,0 +1,35 @@
+#include <criterion/criterion.h>
+
+#include "base/path.h"
+#include "base/text.h"
+
+Test(text, split_leaves_out_empty_parts) {
+    cr_assert_str_eq(text_join(text_split(",a,,b c,", ", "), "|"), "a|b|c");
+}
+
+Test(text, globs) {
+    cr_assert(text_matches("src/flash_fwd.cu", "*/flash_*.c?"));
+    cr_assert_not(text_matches("src/flash_fwd.cuh", "*/flash_*.c?"));
+    cr_assert(text_matches("", "**"));
+}
+
+Test(text, nearest_finds_a_slip_but_not_a_stranger) {
+    Strings names = STRINGS("memory", "jobs", "launcher");
+    cr_assert_str_eq(text_nearest("memroy", names), "memory");
+    cr_assert_null(text_nearest("colour", names));
+}
+
+Test(text, a_view_is_copied_before_it_grows) {
+    Strings whole = STRINGS("a", "b");
+    Strings view = strings_after(whole, 1);
+    strings_push(&view, "c");
+    cr_assert_str_eq(text_join(view, ""), "bc");
+    cr_assert_null(whole.items[2]);
+}
+
+Test(path, parents) {
+    cr_assert_str_eq(path_parent("/a/b//"), "/a");
+    cr_assert_str_eq(path_parent("/a"), "/");
+    cr_assert_str_eq(path_parent("/"), "/");
+    cr_assert_str_eq(path_parent("a"), ".");
+}
