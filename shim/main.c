@@ -1,0 +1,77 @@
+// One call, from start to end: settings, toolkit, plan, run. docs/architecture.md has the map.
+#include <stdio.h>
+
+#include "base/arena.h"
+#include "base/json.h"
+#include "base/message.h"
+#include "base/text.h"
+#include "commands.h"
+#include "os/system.h"
+#include "run/run.h"
+
+static int help_command(Strings arguments);
+
+static int version_command(Strings arguments) {
+    (void)arguments;
+    puts("nvcc-shim " SHIM_VERSION);
+    return 0;
+}
+
+static const struct {
+    const char *name;
+    int (*run)(Strings arguments);
+    const char *operands;
+    const char *summary; // NULL keeps it out of the help
+} commands[] = {
+    {"--explain", explain_command, "[--assume FACTS] ARGS", "show what a compile would do"},
+    {"--explain=json", explain_json_command, "[--assume FACTS] ARGS", "the same, as JSON"},
+    {"--doctor", doctor_command, "[ARGS]", "check the toolkit, compiler, GPU and memory"},
+    {"--doctor=json", doctor_json_command, "[ARGS]", "the same, as JSON"},
+    {"--smoke", smoke_command, "[ARGS]", "build a kernel and run it on each kind of GPU"},
+    {"--status", status_command, "", "show what runs, what waits and why"},
+    {"--report", report_command, "[--trace FILE]", "show the last build's costliest files"},
+    {"--diagnose", diagnose_command, "[LOG]", "explain the known failures in a log"},
+    {"--overlay", overlay_command, "DIR", "make a toolkit whose nvcc is the shim"},
+    {"--exec", exec_command, "COMMAND...", "run a build with the shim in place"},
+    {"--show-config", show_config_command, "", "show the settings and their origins"},
+    {"--shim-help", help_command, "", "show this help"},
+    {"--shim-version", version_command, "", "show the shim's version"},
+};
+
+static int help_command(Strings arguments) {
+    (void)arguments;
+    puts("usage: nvcc-shim ARGS                              in place of nvcc\n"
+         "       nvcc-shim [ccache|sccache] /path/nvcc ARGS  as a launcher\n"
+         "       nvcc-shim COMMAND\n\n"
+         "Commands count only as the first argument. --help and --version are nvcc's.");
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (commands[i].summary)
+            printf("  %-37s %s\n", text_format("%s %s", commands[i].name, commands[i].operands),
+                   commands[i].summary);
+    puts("\nSettings come from nvcc-shim.ini and NVCC_SHIM_<KEY>. See `man nvcc-shim`.");
+    return 0;
+}
+
+static void require(const char *error) {
+    if (error)
+        message_fatal("%s", error);
+}
+
+int main(int argc, char **argv) {
+    Strings arguments = os_start(argc, argv);
+    json_use_arena();
+    if (!arguments.count)
+        return help_command(arguments);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (text_equal(arguments.items[0], commands[i].name))
+            return commands[i].run(strings_after(arguments, 1));
+
+    Settings settings;
+    require(settings_load(FOR_BUILD, &settings));
+    Invocation invocation = invocation_read(arguments, &settings);
+    Toolkit toolkit;
+    require(toolkit_find(&settings, invocation.nvcc, &toolkit));
+    Plan plan;
+    require(plan_make(&settings, &toolkit, invocation, &plan));
+    run_plan(&plan);
+}

@@ -1,0 +1,7 @@
+#include "base/message.h"
+#include "commands.h"
+
+int report_command(Strings arguments) {
+    (void)arguments;
+    message_fatal("this command is not built yet");
+}

@@ -1,0 +1,40 @@
+// The shim's settings, merged from every layer and checked.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/ini.h"
+#include "base/vec.h"
+
+typedef enum { STUB_AUTO, STUB_PER_FILE, STUB_WEAK } StubMode;
+typedef enum { SMOKE_WARN, SMOKE_REQUIRE, SMOKE_OFF } SmokeMode;
+
+// Both zero means auto.
+typedef struct {
+    uint64_t bytes;
+    uint32_t percent;
+} MemorySetting;
+
+typedef struct {
+    const char *nvcc;     // NULL: search
+    const char *launcher; // NULL: none
+    MemorySetting memory;
+    uint32_t jobs; // 0: auto
+    bool keep_threads;
+    StubMode stub_mode;
+    SmokeMode smoke;
+    const char *arch;       // NULL: the build's own targets
+    IniEntries switches;    // each `enable` and `disable`, earliest layer first
+    IniEntries rules;       // the entries of the users' [rule NAME] sections, earliest layer first
+    const char *state_dir;  // a root for base/state.h; NULL when the user has no home
+    const char *ledger_dir; // the same, but never shared between hosts
+    const char *log;        // NULL: none
+    Strings files;          // the settings files that were read
+} Settings;
+
+// Who is asking. Looking at a downloaded project must not run a program that its file names.
+typedef enum { FOR_BUILD, FOR_INSPECTION } SettingsUse;
+
+// Returns NULL, or an error that names the file, line and key.
+const char *settings_load(SettingsUse use, Settings *settings);
