@@ -12,3 +12,6 @@ bool smoke_begin(const Plan *plan) {
 void smoke_finish(const Plan *plan) {
     (void)plan;
 }
+const char *smoke_describe(const Plan *plan) {
+    return plan->settings->smoke == SMOKE_OFF ? "off" : "not run yet";
+}

@@ -9,3 +9,6 @@
 bool smoke_begin(const Plan *plan);
 // After nvcc has ended, however it ended.
 void smoke_finish(const Plan *plan);
+
+// What the smoke run would do for this call, in one line. Compiles, runs and writes nothing.
+const char *smoke_describe(const Plan *plan);
