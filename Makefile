@@ -1,10 +1,12 @@
 # `make` builds build/nvcc-shim and installs nothing. The other targets are in make/.
 
 VERSION := 0.1.0
-BUILD ?= build
-OS_FOLDER ?= posix
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
+# Only make's command line changes these. In the environment they mean other things: conda sets BUILD.
+BUILD := build
+OS_FOLDER := posix
+EXE :=
 
 PROGRAM := $(BUILD)/nvcc-shim$(EXE)
 SOURCES := $(wildcard shim/*.c shim/*/*.c shim/os/$(OS_FOLDER)/*.c)
@@ -17,25 +19,42 @@ SHIM_FLAGS := -std=c11 -D_GNU_SOURCE -iquote shim -DSHIM_VERSION='"$(VERSION)"'
 # The shim starts seven or more times for each compile, and a static program starts in half the time.
 # Systems without the static libraries get a dynamic one.
 has_archive = $(filter /%,$(shell $(CC) -print-file-name=lib$(1).a))
-STATIC ?= $(and $(call has_archive,c),$(call has_archive,uv_a),$(call has_archive,inih),$(call has_archive,jansson),yes)
+STATIC = $(and $(call has_archive,c),$(call has_archive,uv_a),$(call has_archive,inih),$(call has_archive,jansson),yes)
 SHARED_LIBS = $(shell $(PKG_CONFIG) --libs libuv inih jansson) -lm
 # libuv's uv_os_get_passwd would pull in glibc's name service, which cannot be static. It is never called.
 STATIC_LIBS = -static -Wl,--defsym=getpwuid_r=abort -luv_a -linih -ljansson -lm -pthread
-LIBS ?= $(if $(filter yes,$(STATIC)),$(STATIC_LIBS),$(SHARED_LIBS))
+LIBS = $(if $(filter yes,$(STATIC)),$(STATIC_LIBS),$(SHARED_LIBS))
+LIBRARY_PACKAGES := libuv1-dev libinih-dev libjansson-dev libxxhash-dev
+BUILD_PACKAGES := gcc libc6-dev pkg-config $(LIBRARY_PACKAGES)
 
-.PHONY: all clean
+# One shell word, whatever the text holds.
+quote = '$(subst ','\'',$(1))'
+# A recipe that writes the text to its target, and leaves the target's time alone if nothing changed.
+record = mkdir -p $(@D) && echo $(call quote,$(1)) | cmp -s - $@ || echo $(call quote,$(1)) >$@
+# A folder that scripts/provide has filled, as a shell word.
+provided = "$$(scripts/provide --folder)"/$(1)
+# A second make that uses every core, unless the user gave a -j. Targets that install things first
+# need one, since the first make must not look for libraries that are still on their way.
+IN_PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
+
+.PHONY: all clean demo FORCE
 .DELETE_ON_ERROR:
 
 all: $(PROGRAM)
 
-$(PROGRAM): $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+demo:
+	@scripts/provide $(BUILD_PACKAGES) g++
+	@$(MAKE) $(IN_PARALLEL) --silent all
+	@scripts/demo $(BUILD)
 
-$(BUILD)/%.o: %.c
+$(PROGRAM): $(OBJECTS) $(BUILD)/link-flags
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS) $(LIBS)
+
+$(BUILD)/%.o: %.c $(BUILD)/compile-flags
 	@mkdir -p $(@D)
 	$(CC) $(SHIM_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/embedded.o: $(BUILD)/embedded.c
+$(BUILD)/embedded.o: $(BUILD)/embedded.c $(BUILD)/compile-flags
 	$(CC) $(CFLAGS) -c -o $@ $<
 
 # config/rules.ini becomes the string embedded_rules_ini, and so on.
@@ -47,8 +66,21 @@ $(BUILD)/embedded.c: $(EMBEDDED) Makefile
 	    echo ';'; \
 	done > $@
 
+# What was built with other flags, or in another place, is built again.
+$(BUILD)/compile-flags: FORCE
+	@test -f $@ || CC=$(call quote,$(CC) $(CPPFLAGS) $(CFLAGS)) scripts/provide --check $(LIBRARY_PACKAGES)
+	@$(call record,$(CC) $(SHIM_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(CURDIR))
+
+$(BUILD)/link-flags: FORCE | $(BUILD)/compile-flags
+	@$(call record,$(LDFLAGS) $(LIBS) $(OBJECTS))
+
 clean:
 	rm -rf $(BUILD)
+
+# Each of these is parallel within itself. Two at once would build the same files.
+ifneq ($(filter clean demo test test-all lint fuzz coverage dist,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
 
 -include $(OBJECTS:.o=.d)
 include $(wildcard make/*.mk)

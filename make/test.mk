@@ -1,6 +1,14 @@
 # Criterion suites. Each file of tests/e2e is a program of its own: `make e2e-NAME` runs one.
 # Pass Criterion's options in TEST_FLAGS, as in TEST_FLAGS="--filter 'suite/*'".
 
+TEST_NEEDS = $(BUILD_PACKAGES) g++ libcriterion-dev git python3 redis-server man-db zsh fish \
+    cuda-12.0 cuda-12.6 cuda-12.8 cuda-13.0 cuda-13.2 cmake-3.25 cmake-4.4 ninja ccache sccache cutlass \
+    cmake-3.18 meson
+SLOW_TEST_NEEDS := cuda-12.4 cuda-12.9 scikit-build-core pytorch
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+# With no chunks, each allocation has bounds of its own.
+SANITIZED := CPPFLAGS=$(call quote,$(CPPFLAGS) -DARENA_CHUNK_SIZE=0) STATIC=no
+
 TEST_FLAGS ?=
 LIBRARY := $(BUILD)/libshim.a
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
@@ -11,15 +19,35 @@ TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 TEST_DEFINES = -iquote tests -DSOURCE_FOLDER='"$(CURDIR)"' -DBUILD_FOLDER='"$(abspath $(BUILD))"'
 TEST_LIBS = $(shell $(PKG_CONFIG) --libs criterion) $(SHARED_LIBS)
 
-.PHONY: unit e2e
+.PHONY: test test-all unit unit-sanitized e2e coverage
 .SECONDARY:
 
-$(BUILD)/tests/%.o: SHIM_FLAGS += $(TEST_DEFINES)
-# Criterion's macros do not pass the stricter warnings.
-$(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra
+# Make keeps the cores busy with suites, and a second test at once in each covers their waits.
+test:
+	@scripts/provide $(TEST_NEEDS)
+	@$(MAKE) $(IN_PARALLEL) --silent --keep-going --output-sync=target \
+	    TEST_FLAGS=$(call quote,-j2 $(TEST_FLAGS)) unit e2e unit-sanitized
+	@$(MAKE) $(IN_PARALLEL) --silent test-gpu
 
-$(LIBRARY): $(filter-out $(BUILD)/shim/main.o,$(OBJECTS))
-	rm -f $@ && $(AR) rcs $@ $^
+test-all:
+	@scripts/provide $(SLOW_TEST_NEEDS)
+	@SHIM_TEST_ALL=1 $(MAKE) --no-print-directory test
+
+# gcc saves the counts before an exec only in its GNU dialects.
+coverage:
+	@scripts/provide $(TEST_NEEDS) gcovr
+	@mkdir -p $(BUILD)/coverage && find $(BUILD)/coverage -name '*.gcda' -delete
+	@$(MAKE) $(IN_PARALLEL) --silent --output-sync=target TEST_FLAGS=$(call quote,-j2 $(TEST_FLAGS)) \
+	    BUILD=$(BUILD)/coverage CFLAGS='-O0 -std=gnu11 --coverage' unit e2e
+	@$(call provided,gcovr)/bin/gcovr $(BUILD)/coverage/shim --filter shim/ --txt - \
+	    --html-single-page --html-details $(BUILD)/coverage/index.html --fail-under-line 90
+
+$(BUILD)/tests/%.o: private SHIM_FLAGS += $(TEST_DEFINES)
+# Criterion's macros do not pass the stricter warnings.
+$(BUILD)/tests/%.o: private WARNINGS := -Wall -Wextra
+
+$(LIBRARY): $(filter-out $(BUILD)/shim/main.o,$(OBJECTS)) $(BUILD)/link-flags
+	rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
 
 $(BUILD)/tests/unit/all: $(UNIT_OBJECTS) $(SUPPORT_OBJECTS) $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TEST_LIBS)
@@ -31,11 +59,14 @@ $(TEST_TOOLS): %: %.o $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 unit: $(BUILD)/tests/unit/all
-	$< $(TEST_FLAGS)
+	@echo $< && $< $(TEST_FLAGS)
+
+unit-sanitized:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' $(SANITIZED) unit
 
 e2e: $(E2E_SUITES:%=e2e-%)
 
 e2e-%: $(BUILD)/tests/e2e/% $(PROGRAM) $(TEST_TOOLS)
-	$< $(TEST_FLAGS)
+	@echo $< && $< $(TEST_FLAGS)
 
 -include $(wildcard $(BUILD)/tests/*/*.d)

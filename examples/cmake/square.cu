@@ -1,0 +1,3 @@
+__device__ int square(int number) {
+    return number * number;
+}

@@ -1,0 +1,10 @@
+"""nvcc-shim --exec python setup.py build_ext --inplace && python check.py"""
+
+from setuptools import setup
+from torch.utils.cpp_extension import BuildExtension, CUDAExtension
+
+setup(
+    name="twice",
+    ext_modules=[CUDAExtension("twice", ["twice.cu"])],
+    cmdclass={"build_ext": BuildExtension.with_options(no_python_abi_suffix=True)},
+)

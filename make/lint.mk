@@ -1,0 +1,38 @@
+# `make lint` checks every file. `make tidy/shim/main.c` runs clang-tidy on one.
+
+find_files = $(sort $(shell find $(1) -type f \( $(2) \)))
+C_FILES = $(call find_files,shim tests,-name '*.c' -not -path 'tests/cases/*')
+FORMATTED_FILES = $(call find_files,shim tests examples,\
+    -name '*.[ch]' -not -path 'tests/cases/*' -o -path 'examples/*.cu*' -o -path 'examples/*.cpp')
+SHELL_FILES = $(shell grep -rlE '^.!/.*[/ ](ba)?sh$$' .ci scripts tests) $(wildcard config/*/*.bash)
+PYTHON_FILES = $(call find_files,scripts tests examples,-name '*.py')
+
+TIDY_FLAGS = $(SHIM_FLAGS) $(TEST_DEFINES)
+# The libraries' headers serve every platform, so the host's are found after mingw-w64's own.
+tidy/shim/os/win32/% tidy/tests/windows/%: TIDY_FLAGS += --target=x86_64-w64-mingw32 \
+    -idirafter /usr/include -idirafter /usr/include/$(shell $(CC) -print-multiarch)
+
+.PHONY: lint lint-format lint-shell lint-python
+
+lint:
+	@scripts/provide $(BUILD_PACKAGES) libcriterion-dev gcc-mingw-w64-x86-64-win32 \
+	    clang-format clang-tidy shellcheck python-linters
+	@$(MAKE) $(IN_PARALLEL) --keep-going --output-sync=target \
+	    lint-format lint-shell lint-python $(C_FILES:%=tidy/%)
+	@echo 'lint: no findings'
+
+lint-format:
+	@clang-format --dry-run --Werror $(FORMATTED_FILES)
+
+lint-shell:
+	@shellcheck $(SHELL_FILES)
+
+# The examples import what only their own builds install, so mypy leaves them out.
+lint-python:
+	@$(call provided,python-linters)/bin/ruff check --quiet $(PYTHON_FILES)
+	@$(call provided,python-linters)/bin/ruff format --quiet --diff $(PYTHON_FILES)
+	@$(call provided,python-linters)/bin/mypy --strict --no-error-summary $(filter-out examples/%,$(PYTHON_FILES))
+
+# Without carets, clang does not count aloud the warnings that it hid in system headers.
+tidy/%: %
+	@clang-tidy --quiet $< -- $(TIDY_FLAGS) -fno-caret-diagnostics
