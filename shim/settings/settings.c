@@ -1,16 +1,141 @@
+// Finds the layers of settings, and reads them in order.
 #include "settings/settings.h"
-#include "base/env.h"
-#include "base/message.h"
-#include "commands.h"
 
-int show_config_command(Strings arguments) {
-    (void)arguments;
-    message_fatal("this command is not built yet");
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/embedded.h"
+#include "base/env.h"
+#include "base/file.h"
+#include "base/nearby.h"
+#include "base/path.h"
+#include "base/variables.h"
+#include "base/windows_path.h"
+#include "os/system.h"
+#include "settings/keys.h"
+#include "settings/layer.h"
+
+enum { LARGEST_FILE = 1 << 20 };
+
+static const char *add_file(Settings *settings, const char *path, int file) {
+    Buffer text = {0};
+    int error = file < 0 ? file : file_read_rest(file, LARGEST_FILE, &text);
+    if (file >= 0)
+        file_close(file);
+    if (error == UV_EFBIG)
+        return text_format("%s: a settings file is at most 1 MB", path);
+    if (error)
+        return text_format("%s: cannot read this settings file: %s", path, uv_strerror(error));
+    strings_push(&settings->files, path);
+    return layer_add_text(settings, buffer_text(text), text.count, path);
 }
+
+// Without O_NONBLOCK, a FIFO in the file's place would hang the open.
+static int open_file(const char *path) {
+    return file_open(path, UV_FS_O_RDONLY | UV_FS_O_NONBLOCK, 0);
+}
+
+static const char *add_user_file(Settings *settings) {
+    const char *folder = os_config_folder();
+    if (!folder)
+        return NULL;
+    const char *path = path_join(path_join(folder, "nvcc-shim"), "config.ini");
+    int file = open_file(path);
+    // Under sudo or in a container, HOME is often somebody else's.
+    return file < 0 && !file_is_regular(path) ? NULL : add_file(settings, path, file);
+}
+
+static const char *add_project_file(Settings *settings, const char *named_file) {
+    Nearby found = nearby_open(env_working_folder(), "nvcc-shim.ini");
+    VEC_EACH (path, &found.passed_over)
+        strings_push(&settings->notes,
+                     text_format("%s is not used: it must be a file that you or root own, and that "
+                                 "nobody else can write (chmod go-w)",
+                                 *path));
+    if (!found.path)
+        return NULL;
+    // A user who names the project's file vouches for it, and it is read in that later place.
+    if (named_file && text_equal(file_real_path(named_file), file_real_path(found.path))) {
+        file_close(found.file);
+        return NULL;
+    }
+    settings->project_file = found.path;
+    return add_file(settings, found.path, found.file);
+}
+
+static const char *named_file(void) {
+    const char *path = env_get("NVCC_SHIM_CONFIG");
+    if (!path || !*path)
+        return NULL;
+    return path_join(env_working_folder(),
+                     os_platform == PLATFORM_WINDOWS ? windows_path_tidy(path) : path);
+}
+
+static const char *add_named_file(Settings *settings, const char *path) {
+    int file = open_file(path);
+    return file < 0 ? text_format("NVCC_SHIM_CONFIG: cannot read %s: %s", path, uv_strerror(file))
+                    : add_file(settings, path, file);
+}
+
+// The environment has no order, so one is made: `all` comes before the names that it would undo,
+// and otherwise NVCC_SHIM_DISABLE comes after NVCC_SHIM_ENABLE.
+static int compare_variables(const void *a, const void *b) {
+    const char *first = *(const char *const *)a;
+    const char *second = *(const char *const *)b;
+    int order = text_equal(env_get(second), "all") - text_equal(env_get(first), "all");
+    return order ? order : strcmp(second, first);
+}
+
+static const char *add_variables(Settings *settings) {
+    Strings names = variables_named("NVCC_SHIM_");
+    if (names.count)
+        qsort(names.items, names.count, sizeof *names.items, compare_variables);
+    const char *error = NULL;
+    for (size_t i = 0; i < names.count && !error; i++)
+        error = layer_add_variable(settings, names.items[i], env_get(names.items[i]));
+    return error;
+}
+
 const char *settings_load(SettingsUse use, Settings *settings) {
-    (void)use;
-    const char *state = env_get("NVCC_SHIM_STATE_DIR");
-    *settings =
-        (Settings){.nvcc = env_get("NVCC_SHIM_NVCC"), .state_dir = state, .ledger_dir = state};
+    *settings = (Settings){.use = use};
+    const char *named = named_file();
+    const char *error =
+        layer_add_text(settings, embedded_defaults_ini, strlen(embedded_defaults_ini), "default");
+    if (!error)
+        error = add_user_file(settings);
+    if (!error)
+        error = add_project_file(settings, named);
+    if (!error && named)
+        error = add_named_file(settings, named);
+    return error ? error : add_variables(settings);
+}
+
+const IniEntry *settings_entry(const Settings *settings, const char *key) {
+    for (size_t i = settings->entries.count; i--;)
+        if (text_equal(settings->entries.items[i].key, key))
+            return &settings->entries.items[i];
     return NULL;
+}
+
+bool settings_may_run(const Settings *settings, const IniEntry *entry) {
+    return settings->use == FOR_BUILD || !text_equal(entry->origin, settings->project_file);
+}
+
+static bool alters_objects(const Settings *settings, const char *file) {
+    VEC_EACH (entry, &settings->rules)
+        if (text_equal(entry->origin, file))
+            return true;
+    VEC_EACH (entry, &settings->entries)
+        if (text_equal(entry->origin, file) &&
+            key_find(entry->key)->properties & KEY_ALTERS_OBJECTS)
+            return true;
+    return false;
+}
+
+Strings settings_files_that_alter_objects(const Settings *settings) {
+    Strings files = {0};
+    VEC_EACH (file, &settings->files)
+        if (alters_objects(settings, *file))
+            strings_push(&files, *file);
+    return files;
 }

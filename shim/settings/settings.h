@@ -16,6 +16,9 @@ typedef struct {
     uint32_t percent;
 } MemorySetting;
 
+// Who is asking. Looking at a downloaded project must not run a program that its file names.
+typedef enum { FOR_BUILD, FOR_INSPECTION } SettingsUse;
+
 typedef struct {
     const char *nvcc;     // NULL: search
     const char *launcher; // NULL: none
@@ -31,10 +34,22 @@ typedef struct {
     const char *ledger_dir; // the same, but never shared between hosts
     const char *log;        // NULL: none
     Strings files;          // the settings files that were read
-} Settings;
 
-// Who is asking. Looking at a downloaded project must not run a program that its file names.
-typedef enum { FOR_BUILD, FOR_INSPECTION } SettingsUse;
+    SettingsUse use;
+    const char *project_file; // the nvcc-shim.ini that was found by walking up, or NULL
+    IniEntries entries;       // every entry of [shim] and of the environment, earliest layer first
+    Strings notes;            // files that were passed over, and why
+} Settings;
 
 // Returns NULL, or an error that names the file, line and key.
 const char *settings_load(SettingsUse use, Settings *settings);
+
+// The entry that decided a key's value. Never NULL for a real key of loaded settings.
+const IniEntry *settings_entry(const Settings *settings, const char *key);
+
+// False for a project's entry during an inspection: it may be shown, but nothing that it names,
+// and no flag that it adds, may reach a program that is run.
+bool settings_may_run(const Settings *settings, const IniEntry *entry);
+
+// The files with a rule or setting that can alter an object.
+Strings settings_files_that_alter_objects(const Settings *settings);

@@ -21,15 +21,20 @@ static inline unsigned version_number(Version version) {
     return VERSION(version.major, version.minor);
 }
 
+// The first "12.8" or "12.8.93" in the text.
+Version version_read(const char *text);
+const char *version_text(Version version); // "12.8.93", or "unknown"
+
 typedef struct {
     const char *nvcc;     // its real path; just "nvcc" when assumed
-    const char *root;     // the folder above its bin; NULL when assumed
+    const char *root;     // the folder above its bin, also behind a script; NULL when assumed
     const char *found_by; // in words: "CUDA_HOME", "the nvcc setting"
     Version version;
     uint64_t stamp;         // changes when the toolkit does
     Strings architectures;  // that it builds for, oldest first: "75", "90", "90a"; empty if unknown
     bool prefixes_steps;    // --all-prefix works
     bool marks_static_stub; // its steps get --static-host-stub exactly when stubs are static
+    const struct CMakeTree *tree; // the configured build tree that the call is in, or NULL
 } Toolkit;
 
 // How the shim was called, once a leading cache and nvcc path have been taken off the arguments.
@@ -39,11 +44,21 @@ typedef struct {
     Strings arguments; // the rest
 } Invocation;
 
+// When another shim is asking whether this program is a shim, answers and ends the process.
 Invocation invocation_read(Strings arguments, const Settings *settings);
 
 // Finds the real nvcc, which is asked about itself only when the cache has no answer.
 // Returns NULL, or an error that lists where it looked.
 const char *toolkit_find(const Settings *settings, const char *named_nvcc, Toolkit *toolkit);
+// The same, for a call whose arguments are known.
+const char *toolkit_find_for(const Settings *settings, Invocation invocation, Toolkit *toolkit);
+
+typedef VEC(Toolkit) Toolkits;
+
+// Every toolkit in the places of the search, in its order, each once.
+Toolkits toolkit_list(const Settings *settings);
+// What a toolkit of this version is known to do, on Linux. Nothing is run.
+Toolkit toolkit_assume(Version version);
 
 typedef enum { HOST_UNKNOWN, HOST_GCC, HOST_CLANG, HOST_MSVC } HostKind;
 
@@ -54,6 +69,7 @@ typedef struct {
     uint64_t stamp;
     Strings include_folders; // the ones that it searches by itself
     Version glibc;           // of the headers that it sees
+    const char *target;      // MSVC's: "x64", "x86" or "ARM64"; NULL for the others
 } Host;
 
 // The host compiler that nvcc would run for this -ccbin, which may be NULL. Cached like a toolkit.

@@ -1,0 +1,189 @@
+#include "settings/keys.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/arena.h"
+#include "base/env.h"
+#include "base/path.h"
+#include "base/windows_path.h"
+#include "os/system.h"
+
+enum { MOST_JOBS = 4096, LONGEST_PATH = 4000 };
+
+static bool is_word(const IniEntry *entry, const char *word) {
+    return text_equal(text_lower(entry->value), word);
+}
+
+// Any of the words that ask for the default.
+static bool is_unset(const IniEntry *entry) {
+    return !*entry->value || is_word(entry, "auto") || is_word(entry, "none") ||
+           is_word(entry, "search");
+}
+
+static const char *read_choice(const IniEntry *entry, Strings choices, unsigned *choice) {
+    const char *word = *entry->value ? text_lower(entry->value) : choices.items[0];
+    for (*choice = 0; *choice < choices.count; ++*choice)
+        if (text_equal(word, choices.items[*choice]))
+            return NULL;
+    *choice = 0;
+    const char *nearest = text_nearest(word, choices);
+    return text_format("expected one of %s%s", text_join(choices, ", "),
+                       nearest ? text_format("; did you mean `%s`?", nearest) : "");
+}
+
+// A relative path starts at the file that gives it, since a build runs in many folders.
+static const char *read_path(const IniEntry *entry, const char **path) {
+    *path = NULL;
+    if (is_unset(entry))
+        return NULL;
+    if (strlen(entry->value) > LONGEST_PATH)
+        return text_format("a path is at most %d bytes long", LONGEST_PATH);
+    bool on_windows = os_platform == PLATFORM_WINDOWS;
+    const char *value = entry->value;
+    if (value[0] == '~' && (!value[1] || strchr("/\\", value[1]))) {
+        const char *home = env_get(on_windows ? "USERPROFILE" : "HOME");
+        if (!home || !*home)
+            return "there is no home folder for ~ to stand for; give the whole path";
+        value = text_format("%s%s", home, value + 1);
+    }
+    if (on_windows)
+        value = windows_path_tidy(value);
+    if (!path_is_absolute(value))
+        value = path_join(entry->line ? path_parent(entry->origin) : env_working_folder(), value);
+    *path = value;
+    return NULL;
+}
+
+// A bare name is left to be looked up on PATH.
+static const char *read_program(const IniEntry *entry, const char **program) {
+    if (is_unset(entry) || strpbrk(entry->value, "/\\"))
+        return read_path(entry, program);
+    *program = entry->value;
+    return NULL;
+}
+
+static const char *read_nvcc(const IniEntry *entry, Settings *settings) {
+    bool names_program = text_starts_with(text_lower(entry->value), "nvcc");
+    return (names_program ? read_program : read_path)(entry, &settings->nvcc);
+}
+
+static const char *read_launcher(const IniEntry *entry, Settings *settings) {
+    return read_program(entry, &settings->launcher);
+}
+
+static const char *read_memory(const IniEntry *entry, Settings *settings) {
+    settings->memory = (MemorySetting){0};
+    if (!*entry->value || is_word(entry, "auto"))
+        return NULL;
+    // strtod alone would also take signs, exponents, hexadecimal and "inf".
+    size_t digits = strspn(entry->value, "0123456789.");
+    char *end;
+    double number = strtod(text_copy(entry->value, digits), &end);
+    const char *unit = text_lower(text_trim(entry->value + digits));
+    const char *expected = "expected auto, a size such as 12G or 1500M, or a share such as 75%";
+    if (!digits || *end || !*unit)
+        return expected;
+    if (text_equal(unit, "%")) {
+        if (number < 1 || number > 100)
+            return "a share is from 1% to 100%";
+        settings->memory.percent = (uint32_t)number;
+        return NULL;
+    }
+    static const char prefixes[] = "kmgt";
+    const char *prefix = strchr(prefixes, unit[0]);
+    if (!prefix || !strings_contain(STRINGS("", "b", "i", "ib"), unit + 1))
+        return expected;
+    double bytes = number * (double)(1ULL << (10 * (prefix - prefixes + 1)));
+    if (bytes < 0x1p20 || bytes > 0x1p50)
+        return "a size is from 1M to 1024T";
+    settings->memory.bytes = (uint64_t)bytes;
+    return NULL;
+}
+
+static const char *read_jobs(const IniEntry *entry, Settings *settings) {
+    settings->jobs = 0;
+    if (!*entry->value || is_word(entry, "auto"))
+        return NULL;
+    char *end;
+    unsigned long long jobs = strtoull(entry->value, &end, 10);
+    if (!isdigit((unsigned char)*entry->value) || *end || jobs < 1 || jobs > MOST_JOBS)
+        return text_format("expected auto, or a number from 1 to %d", MOST_JOBS);
+    settings->jobs = (uint32_t)jobs;
+    return NULL;
+}
+
+static const char *read_threads(const IniEntry *entry, Settings *settings) {
+    unsigned choice;
+    const char *error = read_choice(entry, STRINGS("auto", "keep"), &choice);
+    settings->keep_threads = choice;
+    return error;
+}
+
+static const char *read_stub_mode(const IniEntry *entry, Settings *settings) {
+    unsigned choice;
+    const char *error = read_choice(entry, STRINGS("auto", "per-file", "weak"), &choice);
+    settings->stub_mode = (StubMode)choice;
+    return error;
+}
+
+static const char *read_smoke(const IniEntry *entry, Settings *settings) {
+    unsigned choice;
+    const char *error = read_choice(entry, STRINGS("warn", "require", "off"), &choice);
+    settings->smoke = (SmokeMode)choice;
+    return error;
+}
+
+static const char *read_arch(const IniEntry *entry, Settings *settings) {
+    settings->arch = !*entry->value || is_word(entry, "none") ? NULL : entry->value;
+    return NULL;
+}
+
+// The names are checked by the rules, once every layer has added its own.
+static const char *read_switch(const IniEntry *entry, Settings *settings) {
+    if (*entry->value && !is_word(entry, "none"))
+        VEC_PUSH(&settings->switches, *entry);
+    return NULL;
+}
+
+static const char *read_state_dir(const IniEntry *entry, Settings *settings) {
+    const char *folder;
+    const char *error = read_path(entry, &folder);
+    settings->state_dir = folder ? folder : os_cache_folder();
+    settings->ledger_dir = folder ? folder : os_local_folder();
+    return error;
+}
+
+static const char *read_log(const IniEntry *entry, Settings *settings) {
+    return read_path(entry, &settings->log);
+}
+
+static const Key keys[] = {
+    {"nvcc", read_nvcc, KEY_ALTERS_OBJECTS | KEY_NOT_FOR_PROJECT},
+    {"launcher", read_launcher, KEY_LEADS_OUTSIDE},
+    {"memory", read_memory, 0},
+    {"jobs", read_jobs, 0},
+    {"threads", read_threads, 0},
+    {"stub_mode", read_stub_mode, KEY_ALTERS_OBJECTS},
+    {"smoke", read_smoke, 0},
+    {"arch", read_arch, KEY_ALTERS_OBJECTS},
+    {"enable", read_switch, KEY_ALTERS_OBJECTS | KEY_ADDS_UP},
+    {"disable", read_switch, KEY_ALTERS_OBJECTS | KEY_ADDS_UP},
+    {"state_dir", read_state_dir, KEY_LEADS_OUTSIDE},
+    {"log", read_log, KEY_LEADS_OUTSIDE},
+};
+
+const Key *key_find(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (text_equal(keys[i].name, name))
+            return &keys[i];
+    return NULL;
+}
+
+Strings key_names(void) {
+    Strings names = {0};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        strings_push(&names, keys[i].name);
+    return names;
+}

@@ -1,0 +1,90 @@
+#include "settings/layer.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "settings/keys.h"
+
+#define VARIABLE_PREFIX "NVCC_SHIM_"
+
+static const char *unquoted(const char *value) {
+    size_t length = strlen(value);
+    bool quoted =
+        length >= 2 && strchr("\"'", *value) && strchr(value + 1, *value) == value + length - 1;
+    return quoted ? text_trim(text_copy(value + 1, length - 2)) : value;
+}
+
+static const char *add_setting(Settings *settings, const Key *key, IniEntry entry) {
+    entry.key = key->name;
+    entry.value = unquoted(entry.value);
+    Settings withheld = {0};
+    bool applies = !(key->properties & KEY_LEADS_OUTSIDE) || settings_may_run(settings, &entry);
+    Settings *target = applies ? settings : &withheld;
+    const char *problem = key->read(&entry, target);
+    if (!problem && key->properties & KEY_NOT_FOR_PROJECT &&
+        text_equal(entry.origin, settings->project_file) && !text_equal(entry.value, "search"))
+        problem = "a project's file cannot choose the toolkit, because CMake also asks from "
+                  "outside the project; set NVCC_SHIM_NVCC or CUDA_HOME";
+    if (problem)
+        return text_format("%s: %s = %.200s: %s", ini_place(&entry), entry.key, entry.value,
+                           problem);
+    VEC_PUSH(&settings->entries, entry);
+    return NULL;
+}
+
+static const char *unknown_key(const IniEntry *entry) {
+    const char *nearest = text_nearest(entry->key, key_names());
+    return text_format("%s: unknown setting `%s`; %s", ini_place(entry), entry->key,
+                       nearest ? text_format("did you mean `%s`?", nearest)
+                               : text_format("the settings are %s", text_join(key_names(), ", ")));
+}
+
+static const char *unknown_section(const IniEntry *entry) {
+    if (!*entry->section)
+        return text_format("%s: `%s` is in no section; put [shim] above it", ini_place(entry),
+                           entry->key);
+    return text_format("%s: `%s` is in an unknown section, [%s]; did you mean %s?",
+                       ini_place(entry), entry->key, entry->section,
+                       *entry->section == 'r' ? "[rule NAME]" : "[shim]");
+}
+
+static const char *add_entry(Settings *settings, const IniEntry *entry) {
+    if (text_starts_with(entry->section, "rule ")) {
+        VEC_PUSH(&settings->rules, *entry);
+        return NULL;
+    }
+    if (!text_equal(entry->section, "shim"))
+        return unknown_section(entry);
+    const Key *key = key_find(entry->key);
+    return key ? add_setting(settings, key, *entry) : unknown_key(entry);
+}
+
+const char *layer_add_text(Settings *settings, const char *text, size_t size, const char *origin) {
+    IniEntries entries = {0};
+    const char *error = ini_read(text, size, origin, &entries);
+    for (size_t i = 0; i < entries.count && !error; i++)
+        error = add_entry(settings, &entries.items[i]);
+    return error;
+}
+
+const char *layer_add_variable(Settings *settings, const char *name, const char *value) {
+    const char *suffix = text_after(name, VARIABLE_PREFIX);
+    if (!suffix || !*value || text_equal(suffix, "CONFIG"))
+        return NULL;
+    const Key *key = key_find(text_lower(suffix));
+    if (key)
+        return add_setting(
+            settings, key,
+            (IniEntry){.section = "shim", .value = text_trim(value), .origin = name});
+
+    // Scripts keep variables of their own, such as NVCC_SHIM_HOME, so only a near miss is refused.
+    Strings names = key_names();
+    strings_push(&names, "config");
+    const char *nearest = text_nearest(text_lower(suffix), names);
+    if (!nearest || *nearest != *text_lower(suffix))
+        return NULL;
+    char *upper = text_copy(nearest, strlen(nearest));
+    for (char *c = upper; *c; c++)
+        *c = (char)toupper((unsigned char)*c);
+    return text_format("%s: unknown setting; did you mean " VARIABLE_PREFIX "%s?", name, upper);
+}

@@ -1,0 +1,106 @@
+#include "toolkit/cmake_tree.h"
+
+#include <string.h>
+
+#include "base/arena.h"
+#include "base/file.h"
+#include "base/nearby.h"
+#include "base/path.h"
+
+enum { LARGEST_FILE = 64 << 20 };
+
+static const char *value_until(const char *start, const char *ends) {
+    const char *value = text_copy(start, strcspn(start, ends));
+    return *value && !text_ends_with(value, "NOTFOUND") ? value : NULL;
+}
+
+const char *cmake_tree_cache_value(const char *text, const char *name) {
+    const char *line = strstr(text, text_format("\n%s:", name));
+    if (!line)
+        return NULL;
+    const char *equals = line + 1 + strcspn(line + 1, "=\n");
+    return *equals == '=' ? value_until(equals + 1, "\r\n") : NULL;
+}
+
+const char *cmake_tree_script_value(const char *text, const char *name) {
+    const char *start = text_format("set(%s \"", name);
+    const char *line = strstr(text, start);
+    return line ? value_until(line + strlen(start), "\"\n") : NULL;
+}
+
+// In one read, since a large project's cache is hundreds of kilobytes.
+static const char *read_and_close(int file) {
+    if (file < 0)
+        return "";
+    uv_fs_t request;
+    uint64_t size = uv_fs_fstat(NULL, &request, file, NULL) ? 0 : request.statbuf.st_size;
+    uv_fs_req_cleanup(&request);
+    size = size > LARGEST_FILE ? 0 : size;
+    char *text = arena_alloc(size + 1);
+    file_read_at(file, text, size, 0);
+    file_close(file);
+    return text;
+}
+
+// A try_compile has a CMakeCache.txt of its own, and belongs to the tree above its CMakeFiles.
+static const char *tree_of_probe(const char *folder) {
+    const char *tree = NULL;
+    for (; !text_equal(path_parent(folder), folder); folder = path_parent(folder))
+        if (text_equal(path_name(path_parent(folder)), "CMakeFiles") &&
+            strings_contain(STRINGS("CMakeScratch", "CMakeTmp", "CheckCUDA"), path_name(folder)))
+            tree = path_parent(path_parent(folder));
+    return tree;
+}
+
+static Nearby open_cache(const char *working_folder) {
+    const char *tree = strstr(working_folder, "CMakeFiles") ? tree_of_probe(working_folder) : NULL;
+    if (!tree)
+        return nearby_open(working_folder, "CMakeCache.txt");
+    const char *path = path_join(tree, "CMakeCache.txt");
+    int file = nearby_open_trusted(path);
+    return (Nearby){.path = file < 0 ? NULL : path, .file = file};
+}
+
+static const char *read_compiler_record(const char *folder, const char *cache) {
+    const char *major = cmake_tree_cache_value(cache, "CMAKE_CACHE_MAJOR_VERSION");
+    const char *minor = cmake_tree_cache_value(cache, "CMAKE_CACHE_MINOR_VERSION");
+    const char *patch = cmake_tree_cache_value(cache, "CMAKE_CACHE_PATCH_VERSION");
+    if (!major || !minor || !patch)
+        return "";
+    const char *records = path_join(folder, "CMakeFiles");
+    const char *version = text_format("%s.%s.%s", major, minor, patch);
+    const char *script = "CMakeCUDACompiler.cmake";
+    int file = nearby_open_trusted(path_join(path_join(records, version), script));
+    // Release candidates and vendors' builds add a suffix, as in 3.31.6-msvc6.
+    Strings names = file == UV_ENOENT ? folder_list(records) : (Strings){0};
+    VEC_EACH (name, &names)
+        if (file < 0 && text_starts_with(*name, text_format("%s-", version)))
+            file = nearby_open_trusted(path_join(path_join(records, *name), script));
+    return read_and_close(file);
+}
+
+const CMakeTree *cmake_tree_find(const char *working_folder) {
+    if (text_equal(path_name(working_folder), "CompilerIdCUDA"))
+        return NULL;
+    Nearby found = open_cache(working_folder);
+    if (!found.path)
+        return NULL;
+    const char *cache = read_and_close(found.file);
+    CMakeTree *tree = NEW(CMakeTree);
+    tree->folder = path_parent(found.path);
+    tree->made_in = cmake_tree_cache_value(cache, "CMAKE_CACHEFILE_DIR");
+
+    const char *record = read_compiler_record(tree->folder, cache);
+    const char *version = NULL;
+    if (text_equal(cmake_tree_script_value(record, "CMAKE_CUDA_COMPILER_ID"), "NVIDIA")) {
+        tree->root = cmake_tree_script_value(record, "CMAKE_CUDA_COMPILER_TOOLKIT_ROOT");
+        version = cmake_tree_script_value(record, "CMAKE_CUDA_COMPILER_VERSION");
+    } else if (cmake_tree_cache_value(cache, "CUDA_NVCC_EXECUTABLE")) {
+        tree->root = cmake_tree_cache_value(cache, "CUDA_TOOLKIT_ROOT_DIR");
+        version = cmake_tree_cache_value(cache, "CUDA_VERSION");
+    }
+    tree->version = version_read(version ? version : "");
+    const char *runtime = cmake_tree_cache_value(cache, "CUDA_cudart_static_LIBRARY");
+    tree->runtime_root = runtime ? path_parent(runtime) : NULL;
+    return tree;
+}

@@ -1,0 +1,20 @@
+// What the CMake build tree around a call was configured with.
+#pragma once
+
+#include "toolkit/toolkit.h"
+
+typedef struct CMakeTree {
+    const char *folder;
+    const char *made_in;      // where CMake wrote it, which is elsewhere when it came in a download
+    const char *root;         // the toolkit of its CUDA language, or else of FindCUDA; may be NULL
+    Version version;          // of that toolkit's nvcc
+    const char *runtime_root; // the folder of the CUDA runtime that find_package found, or NULL
+} CMakeTree;
+
+// NULL outside a tree, and while CMake is still identifying the compiler.
+const CMakeTree *cmake_tree_find(const char *working_folder);
+
+// The value of NAME:TYPE=VALUE in a CMakeCache.txt, and of set(NAME "VALUE") in a script.
+// NULL when it is missing, empty or was not found.
+const char *cmake_tree_cache_value(const char *text, const char *name);
+const char *cmake_tree_script_value(const char *text, const char *name);

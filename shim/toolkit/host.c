@@ -1,0 +1,130 @@
+#include "toolkit/host.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/arena.h"
+#include "base/env.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "toolkit/memo.h"
+#include "toolkit/places.h"
+
+enum { ANSWER_TIMEOUT_MS = 60000 };
+
+// The fields of the memo. The include folders come last.
+enum { FIELD_KIND, FIELD_VERSION, FIELD_GLIBC, FIELD_TARGET, FIELD_FOLDERS };
+
+static const char *const kind_names[] = {"unknown", "gcc", "clang", "msvc"};
+
+static unsigned macro_number(const char *macros, const char *name) {
+    const char *start = text_format("#define %s ", name);
+    const char *line = strstr(macros, start);
+    return line ? (unsigned)strtoul(line + strlen(start), NULL, 10) : 0;
+}
+
+static Version macro_version(const char *macros, const char *major, const char *minor,
+                             const char *patch) {
+    return (Version){macro_number(macros, major), macro_number(macros, minor),
+                     patch ? macro_number(macros, patch) : 0};
+}
+
+Host host_read_gnu(const char *macros, const char *log) {
+    Version clang =
+        macro_version(macros, "__clang_major__", "__clang_minor__", "__clang_patchlevel__");
+    Version gcc = macro_version(macros, "__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__");
+    Host host = {
+        .kind = clang.major ? HOST_CLANG : (gcc.major ? HOST_GCC : HOST_UNKNOWN),
+        .version = clang.major ? clang : gcc,
+        .glibc = macro_version(macros, "__GLIBC__", "__GLIBC_MINOR__", NULL),
+    };
+    // The words around the list are translated. Its folders are the indented lines.
+    const char *list = strstr(log, "#include <...>");
+    Strings lines = strings_after(text_split(list ? list : "", "\r\n"), 1);
+    for (size_t i = 0; i < lines.count && lines.items[i][0] == ' '; i++)
+        strings_push(&host.include_folders, text_trim(lines.items[i]));
+    return host;
+}
+
+Host host_read_msvc(const char *banner) {
+    Host host = {.kind = HOST_MSVC, .version = version_read(banner)};
+    Strings words = text_split(text_copy(banner, strcspn(banner, "\r\n")), " ");
+    VEC_EACH (word, &words)
+        if (strings_contain(STRINGS("x64", "x86", "ARM64", "ARM"), *word))
+            host.target = *word;
+    return host;
+}
+
+static const char *find_in(const char *folder, const char *name) {
+    return places_find_program(path_join(folder, name));
+}
+
+static const char *find_path(const Toolkit *toolkit, const char *ccbin) {
+    const char *name = os_platform == PLATFORM_WINDOWS ? "cl" : "gcc";
+    if (!ccbin && version_number(toolkit->version) >= VERSION(12, 6))
+        ccbin = env_get("NVCC_CCBIN");
+    if (ccbin && *ccbin) {
+        if (path_name(ccbin) != ccbin || file_is_folder(ccbin)) {
+            const char *path = places_find_program(ccbin);
+            return path ? path : find_in(ccbin, name);
+        }
+        name = ccbin;
+    }
+    // nvcc puts its own folder first on PATH, and a conda environment keeps its compilers there.
+    const char *beside = toolkit->root ? find_in(path_join(toolkit->root, "bin"), name) : NULL;
+    return beside ? beside : places_find_program(name);
+}
+
+static Host ask(const char *path) {
+    if (text_equal(places_program_name(os_platform, path), "cl")) {
+        Answer answer = process_ask(STRINGS(path), ANSWER_TIMEOUT_MS);
+        return host_read_msvc(buffer_text(answer.errors.count ? answer.errors : answer.output));
+    }
+    // limits.h is the smallest header that brings in the C library's version.
+    Answer answer =
+        process_ask(STRINGS(path, "-E", "-dM", "-v", "-x", "c++", "-include", "limits.h", "-"),
+                    ANSWER_TIMEOUT_MS);
+    return host_read_gnu(buffer_text(answer.output), buffer_text(answer.errors));
+}
+
+static Strings to_fields(Host host) {
+    Strings fields = STRINGS(kind_names[host.kind], version_text(host.version),
+                             version_text(host.glibc), host.target ? host.target : "");
+    strings_append(&fields, host.include_folders);
+    return fields;
+}
+
+static Host from_fields(Strings fields) {
+    Host host = {
+        .version = version_read(fields.items[FIELD_VERSION]),
+        .glibc = version_read(fields.items[FIELD_GLIBC]),
+        .target = *fields.items[FIELD_TARGET] ? fields.items[FIELD_TARGET] : NULL,
+        .include_folders = strings_after(fields, FIELD_FOLDERS),
+    };
+    for (size_t kind = 0; kind < COUNT_OF(kind_names); kind++)
+        if (text_equal(fields.items[FIELD_KIND], kind_names[kind]))
+            host.kind = (HostKind)kind;
+    return host;
+}
+
+Host host_find(const Settings *settings, const Toolkit *toolkit, const char *ccbin) {
+    const char *path = find_path(toolkit, ccbin);
+    if (!path)
+        return (Host){0};
+    Memo memo = {"host", hash_text(0, path), file_stamp(path)};
+    memo.subject = hash_text(memo.subject, env_get("CPATH"));
+    memo.subject = hash_text(memo.subject, env_get("CPLUS_INCLUDE_PATH"));
+    uint64_t stamp = hash_text(memo.stamp, path);
+    // The C library's headers are upgraded apart from the compiler.
+    memo.stamp = hash_number(memo.stamp, file_stamp("/usr/include/features.h"));
+
+    Strings fields = memo_read(settings, memo);
+    Host host = fields.count >= FIELD_FOLDERS ? from_fields(fields) : ask(path);
+    if (fields.count < FIELD_FOLDERS && host.version.major)
+        memo_write(settings, memo, to_fields(host));
+    host.path = path;
+    host.stamp = stamp;
+    return host;
+}

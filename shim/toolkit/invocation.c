@@ -1,0 +1,49 @@
+// Tells the launcher form, `[cache] /path/nvcc ARGS`, from nvcc's own arguments.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "toolkit/facts.h"
+#include "toolkit/places.h"
+
+// nvcc-12.8 and nvcc_wrapper.sh are compilers. nvcc_test.cu is not, even where every file can be
+// run.
+static bool names_nvcc(const char *argument) {
+    const char *name = places_program_name(os_platform, argument);
+    if (argument[0] == '-' || !strstr(name, "nvcc"))
+        return false;
+    if (text_equal(name, "nvcc") || text_equal(name, "nvcc-shim"))
+        return true;
+    const char *extension = path_extension(name);
+    bool suits = !extension[strspn(extension, ".0123456789")] ||
+                 strings_contain(STRINGS(".sh", ".py", ".real", ".orig"), extension);
+    return suits && places_find_program(argument);
+}
+
+// The cache that a link such as /usr/lib/ccache/nvcc stands for, or NULL.
+static const char *cache_behind_link(const char *path) {
+    uv_fs_t request;
+    bool is_cache = uv_fs_readlink(NULL, &request, path, NULL) == 0 && places_is_cache(request.ptr);
+    uv_fs_req_cleanup(&request);
+    return is_cache ? file_real_path(path) : NULL;
+}
+
+Invocation invocation_read(Strings arguments, const Settings *settings) {
+    if (strings_contain(arguments, FACTS_QUESTION)) {
+        puts(FACTS_ANSWER);
+        exit(0);
+    }
+    Invocation invocation = {.cache = settings->launcher};
+    size_t taken = 0;
+    if (arguments.count && arguments.items[0][0] != '-' && places_is_cache(arguments.items[0]))
+        invocation.cache = arguments.items[taken++];
+    if (taken < arguments.count && names_nvcc(arguments.items[taken])) {
+        invocation.nvcc = arguments.items[taken++];
+        if (!invocation.cache)
+            invocation.cache = cache_behind_link(invocation.nvcc);
+    }
+    invocation.arguments = strings_after(arguments, taken);
+    return invocation;
+}

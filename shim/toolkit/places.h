@@ -1,0 +1,20 @@
+// Where a program may be, given what a user typed. The functions that take a platform are pure.
+#pragma once
+
+#include "base/vec.h"
+#include "os/system.h"
+
+// The files to try, in order, for a path to nvcc, to its bin folder or to its toolkit's root.
+Strings places_of_nvcc(Platform platform, const char *given);
+// The files to try for a program on PATH. The working directory is never among them.
+Strings places_on_path(Platform platform, const char *path_variable, const char *name);
+// The variables, among these names, that name one version's toolkit on Windows, newest first.
+Strings places_versioned_variables(Strings names);
+// A program's name as it is compared: "nvcc" for C:\x\NVCC.EXE.
+const char *places_program_name(Platform platform, const char *path);
+
+// Whether the name is that of ccache or sccache.
+bool places_is_cache(const char *path);
+// A program given by its path or by a bare name, or NULL. On PATH, links to a cache are passed
+// over.
+const char *places_find_program(const char *given);
