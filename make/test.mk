@@ -1,7 +1,7 @@
 # Criterion suites. Each file of tests/e2e is a program of its own: `make e2e-NAME` runs one.
 # Pass Criterion's options in TEST_FLAGS, as in TEST_FLAGS="--filter 'suite/*'".
 
-TEST_NEEDS = $(BUILD_PACKAGES) g++ libcriterion-dev git python3 redis-server man-db zsh fish \
+TEST_NEEDS = $(BUILD_PACKAGES) g++ libcriterion-dev git python3 redis-server man-db bash-completion zsh fish \
     cuda-12.0 cuda-12.6 cuda-12.8 cuda-13.0 cuda-13.2 cmake-3.25 cmake-4.4 ninja ccache sccache cutlass \
     cmake-3.18 meson
 SLOW_TEST_NEEDS := cuda-12.4 cuda-12.9 scikit-build-core pytorch
