@@ -1,0 +1,128 @@
+// The examples that Make, FindCUDA, Meson, pip and PyTorch build, each by its documented recipe.
+#include "support/examples.h"
+#include "base/env.h"
+
+TestSuite(examples, .init = examples_enter, .fini = sandbox_leave);
+
+// Meson and PyTorch put any cache that they find in front of nvcc.
+static void forbid_caches(void) {
+    write_program("bin/sccache", "#!/bin/sh\nexit 1\n");
+    write_program("bin/ccache", "#!/bin/sh\nexit 1\n");
+}
+
+// The runtime is linked statically, and each compiler leaves its version in what it makes.
+static void assert_compiled_by(const char *program, const char *cuda) {
+    assert_contains(shell_ok("strings '%s' | grep 'release [0-9]'", program).output,
+                    text_format("release %s,", cuda));
+}
+
+Test(examples, makefile) {
+    example_copy("makefile");
+    example_use_toolkit("13.0");
+    cr_assert_str_empty(shell_ok("make -C project -j NVCC=nvcc-shim").errors);
+    assert_example_runs("project/example");
+
+    shell_ok("make -C project --question");
+    shell_ok("touch project/scale.cuh");
+    cr_assert_eq(shell("make -C project --question").code, 1);
+}
+
+Test(examples, makefile_fails_with_plain_nvcc_13) {
+    example_is_slow();
+    example_copy("makefile");
+    example_use_tool("cuda-13.0");
+    Outcome built = shell("make -C project -j");
+    assert_contains(built.errors, "incompatible redefinition");
+    assert_contains(built.errors, "undefined reference to `void scale<float>");
+}
+
+Test(examples, cuda_home_as_an_overlay) {
+    example_copy("cuda-home");
+    example_use_toolkit("12.6");
+    shell_ok("nvcc-shim --overlay cuda");
+    env_set("NVCC_SHIM_NVCC", NULL);
+    shell_ok("make -C project CUDA_HOME=\"$PWD/cuda\"");
+    assert_shim_saw("sum.cu");
+    assert_compiled_by("project/example", "12.6");
+    assert_example_runs("project/example");
+}
+
+Test(examples, cuda_home_under_exec) {
+    example_copy("cuda-home");
+    env_set("CUDA_HOME", provided("cuda-12.8"));
+    shell_ok("nvcc-shim --exec make -C project");
+    assert_shim_saw("sum.cu");
+    assert_compiled_by("project/example", "12.8");
+    assert_example_runs("project/example");
+}
+
+static void build_with_findcuda(const char *cmake) {
+    example_copy("findcuda");
+    example_use_tool(cmake);
+    example_use_toolkit("12.8");
+    shell_ok("nvcc-shim --exec cmake -S project -B build");
+    env_set("NVCC_SHIM_NVCC", NULL);
+    shell_ok("cmake --build build");
+    assert_shim_saw("divisors.cu");
+    assert_compiled_by("build/example", "12.8");
+    assert_example_runs("build/example");
+
+    // FindCUDA looks for the headers and the runtime apart from nvcc.
+    const char *found = shell_ok("sed -nE 's/^CUDA_(TOOLKIT_INCLUDE|cudart_static_LIBRARY):.*=//p' "
+                                 "build/CMakeCache.txt | xargs -d '\\n' realpath")
+                            .output;
+    Strings paths = text_split(found, "\n");
+    cr_assert_eq(paths.count, 2);
+    VEC_EACH (path, &paths)
+        assert_contains(*path, "/cuda-12.8/");
+}
+
+Test(examples, findcuda_3_25) {
+    build_with_findcuda("cmake-3.25");
+}
+
+Test(examples, findcuda_4_4) {
+    example_is_slow();
+    build_with_findcuda("cmake-4.4");
+}
+
+Test(examples, meson) {
+    example_copy("meson");
+    example_use_tool("meson");
+    example_use_tool("ninja");
+    example_use_toolkit("12.8");
+    forbid_caches();
+    shell_ok("nvcc-shim --exec meson setup build project");
+    env_set("NVCC_SHIM_NVCC", NULL);
+    shell_ok("meson compile -C build");
+    assert_shim_saw("bits.cu");
+    assert_compiled_by("build/example", "12.8");
+    assert_example_runs("build/example");
+}
+
+Test(examples, scikit_build_core_through_pip) {
+    example_is_slow();
+    example_copy("scikit-build");
+    example_use_tool("cmake-4.4");
+    example_use_tool("ninja");
+    example_use_tool("scikit-build-core");
+    example_use_toolkit("12.8");
+    shell_ok(
+        "nvcc-shim --exec pip install --no-index --no-build-isolation --target site ./project");
+    assert_shim_saw("kernels.cu");
+    assert_compiled_by("site/cubes/libkernels.so", "12.8");
+    assert_example_runs("PYTHONPATH=site python -m cubes");
+}
+
+Test(examples, pytorch_extension) {
+    example_is_slow();
+    example_copy("pytorch");
+    example_use_tool("ninja");
+    example_use_tool("pytorch");
+    example_use_toolkit("13.0");
+    forbid_caches();
+    env_set("TORCH_CUDA_ARCH_LIST", "7.5+PTX");
+    shell_ok("cd project && nvcc-shim --exec python setup.py build_ext --inplace");
+    assert_shim_saw("twice.cu");
+    assert_example_runs("python project/check.py");
+}

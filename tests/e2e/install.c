@@ -1,0 +1,109 @@
+// Building and installing the shim, from a copy of this tree in a folder with a space in its name.
+#include "base/env.h"
+#include "support/examples.h"
+
+// Not optimising keeps the tests short.
+#define MAKE "make --silent -j 2 CFLAGS=-O0"
+#define RELEASE "nvcc-shim-" SHIM_VERSION
+
+static void copy_sources(void) {
+    examples_enter();
+    shell_ok("rm bin/nvcc-shim && mkdir 'my source' && (cd '%s' && tar -c Makefile .gitignore "
+             "config docs examples kernels make scripts shim) | tar -x -C 'my source'",
+             SOURCE_FOLDER);
+    shell_ok("cd 'my source' && git init -q && git add . && "
+             "git -c user.name=test -c user.email=test@example.org commit -q -m test");
+}
+
+TestSuite(install, .init = copy_sources, .fini = sandbox_leave);
+
+static void assert_builds_an_example(const char *folder) {
+    env_set("PATH", text_format("%s/%s:%s", env_working_folder(), folder, env_get("PATH")));
+    example_copy("makefile");
+    example_use_toolkit("13.0");
+    shell_ok("make -C project -j NVCC=nvcc-shim");
+    assert_shim_saw("scale.cu");
+    assert_example_runs("project/example");
+}
+
+static const char *files_in(const char *folder) {
+    return shell_ok("cd \"%s\" && find . -type f -printf '%%m %%P\\n' | LC_ALL=C sort", folder)
+        .output;
+}
+
+Test(install, from_the_archive) {
+    shell_ok("make -C 'my source' dist-source && tar -xf 'my source/build/dist/%s.tar.gz'",
+             RELEASE);
+    shell_ok("rm -r 'my source'");
+
+    static const char staging[] = "DESTDIR=\"$PWD/stage's root\" PREFIX='/opt/my tools'";
+    write_file("stage's root/opt/my tools/bin/neighbour", "");
+    shell_ok("umask 077 && " MAKE " -C %s install %s", RELEASE, staging);
+    const char *installed = files_in("stage's root/opt/my tools");
+    assert_contains(installed, "755 bin/nvcc-shim\n");
+    assert_contains(installed, "644 share/man/man1/nvcc-shim.1\n");
+    assert_contains(installed, "644 share/bash-completion/completions/nvcc-shim\n");
+    assert_contains(installed, "644 share/zsh/site-functions/_nvcc-shim\n");
+    assert_contains(installed, "644 share/fish/vendor_completions.d/nvcc-shim.fish\n");
+    shell_ok(MAKE " -C %s uninstall %s", RELEASE, staging);
+    cr_assert_str_eq(files_in("stage's root"), "644 opt/my tools/bin/neighbour\n");
+
+    shell_ok(MAKE " -C %s install 'PREFIX=~/my tools'", RELEASE);
+    shell_ok("rm -r %s 'home/my tools/share'", RELEASE);
+    assert_builds_an_example("home/my tools/bin");
+}
+
+Test(install, from_a_git_url) {
+    shell_ok("git clone -q \"file://$PWD/my source\" 'my clone'");
+    shell_ok(MAKE " -C 'my clone' install PREFIX=\"$PWD/my tools\"");
+
+    example_use_toolkit("13.0");
+    const char *demo = shell_ok(MAKE " -C 'my clone' demo").output;
+    assert_contains(demo, "The example was built through the shim");
+    cr_assert_str_empty(shell_ok("git -C 'my clone' status --short").output);
+
+    shell_ok("rm -rf 'my source' 'my clone' calls.log");
+    assert_builds_an_example("my tools/bin");
+}
+
+Test(install, dist_makes_static_programs) {
+    example_is_slow();
+    shell_ok("make -C 'my source' dist && mv 'my source/build/dist' . && rm -r 'my source'");
+    const char *checked = shell_ok("cd dist && sha256sum --check SHA256SUMS").output;
+    assert_contains(checked, RELEASE ".tar.gz: OK");
+    assert_contains(shell_ok("objdump -f dist/*.exe").output, "pei-x86-64");
+    assert_lacks(shell_ok("objdump -p dist/*-linux-*").output, "NEEDED");
+    shell_ok("cp dist/*-linux-* bin/nvcc-shim");
+    assert_builds_an_example("bin");
+}
+
+Test(install, dist_refuses_changes_that_the_archive_would_lack) {
+    shell_ok("echo >>'my source/shim/main.c'");
+    Outcome made = shell("make -C 'my source' dist-source");
+    cr_assert_neq(made.code, 0);
+    assert_contains(made.errors, "commit your changes");
+}
+
+Test(install, plain_make_names_the_missing_libraries) {
+    write_program("bin/apt-get", "#!/bin/sh\ntouch \"$HOME/apt-was-run\"\n");
+    write_file("broken/ini.h", "#error not here\n");
+    write_file("broken/jansson.h", "#error not here\n");
+    Outcome made = shell("make -j -C 'my source' CPPFLAGS=-I\"$PWD/broken\"");
+    cr_assert_neq(made.code, 0);
+    assert_contains(made.errors, "'sudo apt-get install libinih-dev libjansson-dev'");
+    assert_lacks(made.errors, "not here");
+    shell_ok("test ! -e home/apt-was-run");
+}
+
+static bool compiles_again(const char *variables) {
+    return strstr(shell_ok("make -C 'my source' build/shim/base/env.o %s", variables).output,
+                  "env.c");
+}
+
+Test(install, objects_follow_the_flags) {
+    cr_assert(compiles_again(""));
+    cr_assert_not(compiles_again(""));
+    cr_assert(compiles_again("CFLAGS=-O0"));
+    cr_assert(compiles_again("CFLAGS=-O0 CPPFLAGS=\"-DNAME='a b'\""));
+    cr_assert_not(compiles_again("CFLAGS=-O0 CPPFLAGS=\"-DNAME='a b'\""));
+}
