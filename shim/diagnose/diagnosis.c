@@ -1,0 +1,132 @@
+#include "diagnose/diagnosis.h"
+
+#include <string.h>
+
+#include "base/embedded.h"
+#include "base/ini.h"
+#include "base/message.h"
+#include "diagnose/matcher.h"
+
+// "a{b|c}" gives "ab" and "ac".
+static Strings expand_choices(const char *pattern) {
+    Strings waiting = STRINGS(pattern);
+    Strings expanded = {0};
+    for (size_t i = 0; i < waiting.count; i++) {
+        const char *text = waiting.items[i];
+        const char *open = strchr(text, '{');
+        const char *close = open ? strchr(open, '}') : NULL;
+        if (!close) {
+            strings_push(&expanded, text);
+            continue;
+        }
+        Strings choices = text_split(text_copy(open + 1, (size_t)(close - open - 1)), "|");
+        VEC_EACH (choice, &choices)
+            strings_push(&waiting,
+                         text_format("%.*s%s%s", (int)(open - text), text, *choice, close + 1));
+    }
+    return expanded;
+}
+
+static const char *add_pattern(Diagnosis *diagnosis, const char *pattern, unsigned sources) {
+    for (Gap gap = GAP_NONE;;) {
+        size_t length = strcspn(pattern, "*");
+        size_t stars = strspn(pattern + length, "*");
+        bool ends_line = !stars && text_ends_with(pattern, "$");
+        Phrase phrase = {
+            .text = text_trim(text_copy(pattern, length - ends_line)),
+            .gap_before = gap,
+            .ends_line = ends_line,
+            .ends_pattern = !stars,
+            .sources = sources,
+        };
+        if (!matcher_length(phrase.text))
+            return "a pattern needs text at both ends and between its gaps";
+        VEC_PUSH(&diagnosis->phrases, phrase);
+        if (!stars)
+            return NULL;
+        gap = stars == 1 ? GAP_SHORT : GAP_ANY;
+        pattern += length + stars;
+    }
+}
+
+static const char *add_patterns(Diagnosis *diagnosis, const char *value, unsigned sources) {
+    Strings patterns = expand_choices(value);
+    const char *error = NULL;
+    for (size_t i = 0; i < patterns.count && !error; i++)
+        error = add_pattern(diagnosis, patterns.items[i], sources);
+    return error;
+}
+
+static const char *read_entry(Diagnosis *diagnosis, const char *key, const char *value) {
+    if (text_equal(key, "match"))
+        return add_patterns(diagnosis, value, SOURCE_NVCC | SOURCE_LOG);
+    if (text_equal(key, "match_nvcc"))
+        return add_patterns(diagnosis, value, SOURCE_NVCC);
+    if (text_equal(key, "match_log"))
+        return add_patterns(diagnosis, value, SOURCE_LOG);
+    if (text_equal(key, "cause"))
+        diagnosis->cause = value;
+    else if (text_equal(key, "remedy"))
+        diagnosis->remedy = value;
+    else if (text_equal(key, "detail"))
+        diagnosis->detail = value;
+    else if (text_equal(key, "repair"))
+        diagnosis->repair = value;
+    else if (text_equal(key, "offer"))
+        strings_push(&diagnosis->offers, value);
+    else if (text_equal(key, "hides"))
+        strings_append(&diagnosis->hides, text_split(value, " ,"));
+    else
+        return text_format("unknown key `%s`", key);
+    return NULL;
+}
+
+static const char *check_diagnosis(const Diagnosis *diagnosis, Diagnoses all) {
+    if (diagnoses_find(all, diagnosis->name) != diagnosis)
+        return "is defined twice";
+    if (!diagnosis->phrases.count || !diagnosis->cause || !diagnosis->remedy)
+        return "needs a match, a cause and a remedy";
+    VEC_EACH (hidden, &diagnosis->hides)
+        if (!diagnoses_find(all, *hidden))
+            return text_format("hides `%s`, which is no diagnosis", *hidden);
+    return NULL;
+}
+
+const char *diagnoses_read(const char *text, Diagnoses *diagnoses) {
+    const char *origin = "config/diagnoses.ini";
+    IniEntries entries = {0};
+    const char *error = ini_read(text, strlen(text), origin, &entries);
+    if (error)
+        return error;
+    VEC_EACH (entry, &entries) {
+        const char *name = text_after(entry->section, "diagnosis ");
+        if (!name)
+            return text_format("%s: expected a [diagnosis NAME] section", ini_place(entry));
+        if (!diagnoses->count || !text_equal(diagnoses->items[diagnoses->count - 1].name, name))
+            VEC_PUSH(diagnoses, (Diagnosis){.name = name});
+        error = read_entry(&diagnoses->items[diagnoses->count - 1], entry->key, entry->value);
+        if (error)
+            return text_format("%s: %s", ini_place(entry), error);
+    }
+    VEC_EACH (diagnosis, diagnoses) {
+        error = check_diagnosis(diagnosis, *diagnoses);
+        if (error)
+            return text_format("%s: [diagnosis %s] %s", origin, diagnosis->name, error);
+    }
+    return NULL;
+}
+
+Diagnoses diagnoses_built_in(void) {
+    Diagnoses diagnoses = {0};
+    const char *error = diagnoses_read(embedded_diagnoses_ini, &diagnoses);
+    if (error)
+        message_fatal("%s", error);
+    return diagnoses;
+}
+
+const Diagnosis *diagnoses_find(Diagnoses diagnoses, const char *name) {
+    VEC_EACH (diagnosis, &diagnoses)
+        if (text_equal(diagnosis->name, name))
+            return diagnosis;
+    return NULL;
+}

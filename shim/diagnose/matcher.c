@@ -1,0 +1,92 @@
+#include "diagnose/matcher.h"
+
+#include "base/arena.h"
+
+enum { PHRASE_COLUMN, SKIPPED_COLUMN, OTHER_COLUMN, QUOTE_COLUMN, FIRST_FREE_COLUMN };
+
+// 0x98 and 0x99 end the UTF-8 for the curly quotation marks that gcc prints.
+static bool is_quote(uint8_t byte) {
+    return byte == '\'' || byte == '`' || byte == '"' || byte == 0x98 || byte == 0x99;
+}
+
+bool matcher_skips(char byte) {
+    return (uint8_t)byte <= ' ' || ((uint8_t)byte > '~' && !is_quote((uint8_t)byte));
+}
+
+size_t matcher_length(const char *phrase) {
+    size_t length = 0;
+    for (; *phrase; phrase++)
+        length += !matcher_skips(*phrase);
+    return length;
+}
+
+// Bytes that no phrase holds share a column, which keeps the rows short.
+static void choose_columns(Matcher *matcher, Strings phrases) {
+    for (unsigned byte = 0; byte < COUNT_OF(matcher->column_of); byte++)
+        matcher->column_of[byte] = matcher_skips((char)byte) ? SKIPPED_COLUMN
+                                   : is_quote((uint8_t)byte) ? QUOTE_COLUMN
+                                                             : OTHER_COLUMN;
+    matcher->width = FIRST_FREE_COLUMN;
+    VEC_EACH (phrase, &phrases)
+        for (const uint8_t *byte = (const uint8_t *)*phrase; *byte; byte++)
+            if (matcher->column_of[*byte] == OTHER_COLUMN)
+                matcher->column_of[*byte] = (uint8_t)matcher->width++;
+}
+
+static void add_phrase(Matcher *matcher, const char *phrase, uint32_t number, uint32_t *states) {
+    uint32_t state = 0;
+    for (; *phrase; phrase++) {
+        if (matcher_skips(*phrase))
+            continue;
+        uint32_t *next = &matcher->rows[state + matcher->column_of[(uint8_t)*phrase]];
+        if (!*next)
+            *next = (*states)++ * matcher->width;
+        state = *next;
+    }
+    matcher->next_phrase[number] = matcher->rows[state + PHRASE_COLUMN];
+    matcher->rows[state + PHRASE_COLUMN] = number;
+}
+
+static void inherit_phrases(Matcher *matcher, uint32_t state, uint32_t suffix) {
+    uint32_t *end = &matcher->rows[state + PHRASE_COLUMN];
+    while (*end)
+        end = &matcher->next_phrase[*end];
+    *end = matcher->rows[suffix + PHRASE_COLUMN];
+}
+
+// Where the trie has no edge, a state does as its longest proper suffix does. Breadth first, so
+// that the suffix's row is already complete.
+static void complete_rows(Matcher *matcher, uint32_t states) {
+    struct Visit {
+        uint32_t state;
+        uint32_t suffix;
+    } *queue = arena_alloc(states * sizeof *queue);
+    for (size_t done = 0, queued = 1; done < queued; done++) {
+        struct Visit visit = queue[done];
+        uint32_t *row = matcher->rows + visit.state;
+        row[SKIPPED_COLUMN] = visit.state;
+        if (visit.state)
+            inherit_phrases(matcher, visit.state, visit.suffix);
+        for (uint32_t column = OTHER_COLUMN; column < matcher->width; column++) {
+            uint32_t by_suffix = visit.state ? matcher->rows[visit.suffix + column] : 0;
+            if (row[column])
+                queue[queued++] = (struct Visit){row[column], by_suffix};
+            else
+                row[column] = by_suffix;
+        }
+    }
+}
+
+Matcher matcher_make(Strings phrases) {
+    Matcher matcher = {.next_phrase = arena_alloc((phrases.count + 1) * sizeof(uint32_t))};
+    choose_columns(&matcher, phrases);
+    size_t most_states = 1;
+    VEC_EACH (phrase, &phrases)
+        most_states += matcher_length(*phrase);
+    matcher.rows = arena_alloc(most_states * matcher.width * sizeof(uint32_t));
+    uint32_t states = 1;
+    for (uint32_t i = 0; i < phrases.count; i++)
+        add_phrase(&matcher, phrases.items[i], i + 1, &states);
+    complete_rows(&matcher, states);
+    return matcher;
+}

@@ -1,0 +1,34 @@
+// Finds many phrases at once, with one table look-up for each byte (Aho-Corasick).
+//
+// Spaces, line ends and non-ASCII bytes are passed over, in phrases and text alike, so a phrase is
+// found however a terminal or build tool wrapped it. All kinds of quotation mark are equal.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/vec.h"
+
+// A state is the offset of its row in `rows`, and the first state is 0. A row starts with the
+// first phrase that ends there, and goes on with the next state for each column.
+// Phrases are numbered from 1, so that 0 ends a list.
+typedef struct {
+    uint8_t column_of[256];
+    uint32_t width;
+    uint32_t *rows;
+    uint32_t *next_phrase; // another phrase that ends wherever this one does
+} Matcher;
+
+Matcher matcher_make(Strings phrases);
+
+bool matcher_skips(char byte);
+// The bytes of a phrase that are not passed over.
+size_t matcher_length(const char *phrase);
+
+static inline uint32_t matcher_step(const Matcher *matcher, uint32_t state, char byte) {
+    return (matcher->rows + matcher->column_of[(uint8_t)byte])[state];
+}
+
+static inline uint32_t matcher_first_phrase(const Matcher *matcher, uint32_t state) {
+    return matcher->rows[state];
+}

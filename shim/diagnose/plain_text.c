@@ -1,0 +1,67 @@
+#include "diagnose/plain_text.h"
+
+#include <stdint.h>
+
+#include "base/text.h"
+
+enum { BELL = 7, ESCAPE_BYTE = 27 };
+
+// ECMA-48: colours are control sequences, and gcc's links to its manual are strings.
+static Escape escape_after(Escape escape, char byte) {
+    if (byte == ESCAPE_BYTE)
+        return ESCAPE_BEGUN;
+    if (byte == '\0')
+        return escape;
+    if (escape == ESCAPE_STRING)
+        return byte == BELL ? ESCAPE_NONE : ESCAPE_STRING;
+    if (escape == ESCAPE_CONTROL)
+        return byte >= ' ' && byte <= '?' ? ESCAPE_CONTROL : ESCAPE_NONE;
+    if (byte == '[' || byte == ']')
+        return byte == '[' ? ESCAPE_CONTROL : ESCAPE_STRING;
+    return byte >= ' ' && byte <= '/' ? ESCAPE_BEGUN : ESCAPE_NONE;
+}
+
+size_t plain_text_copy(Escape *escape, char *to, const char *from, size_t size) {
+    Escape now = *escape;
+    size_t kept = 0;
+    for (size_t i = 0; i < size; i++) {
+        char byte = from[i];
+        if ((now == ESCAPE_NONE && byte != ESCAPE_BYTE) || byte == '\n') {
+            to[kept] = byte;
+            kept += byte != '\0';
+            now = ESCAPE_NONE;
+        } else {
+            now = escape_after(now, byte);
+        }
+    }
+    *escape = now;
+    return kept;
+}
+
+// The length of the printable UTF-8 character at `bytes`, or 0.
+static size_t character_length(const uint8_t *bytes, size_t size) {
+    uint8_t lead = bytes[0];
+    if (lead < 0xC2 || lead > 0xF4)
+        return lead > ' ' && lead <= '~';
+    size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    for (size_t i = 1; i < length; i++)
+        if (i == size || (bytes[i] & 0xC0) != 0x80)
+            return 0;
+    // The second byte rules out C1 controls, overlong forms, surrogates and what is past Unicode.
+    uint8_t lowest = lead == 0xC2 || lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+    uint8_t highest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+    return bytes[1] >= lowest && bytes[1] <= highest ? length : 0;
+}
+
+const char *plain_text_line(const char *bytes, size_t size) {
+    Buffer line = {0};
+    for (size_t at = 0; at < size;) {
+        size_t length = character_length((const uint8_t *)bytes + at, size - at);
+        if (length)
+            buffer_add(&line, bytes + at, length);
+        else if (line.count && line.items[line.count - 1] != ' ')
+            buffer_add_text(&line, " ");
+        at += length ? length : 1;
+    }
+    return text_trim(buffer_text(line));
+}

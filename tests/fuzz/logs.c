@@ -1,0 +1,41 @@
+// Any bytes as a log. The findings must not depend on how the bytes were cut into pieces.
+#include <assert.h>
+#include <jansson.h>
+#include <string.h>
+
+#include "base/arena.h"
+#include "diagnose/details.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+// The padding puts the input where the scanner's window slides.
+static Findings scan_in_pieces(Diagnoses diagnoses, const uint8_t *data, size_t size, size_t piece,
+                               size_t padding) {
+    Scan *scan = scan_start(diagnoses, size % 2 ? SOURCE_LOG : SOURCE_NVCC);
+    scan_add(scan, memset(arena_alloc(padding), '\r', padding), padding);
+    for (size_t at = 0; at < size; at += piece)
+        scan_add(scan, (const char *)data + at, size - at < piece ? size - at : piece);
+    return scan_finish(scan);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static Diagnoses diagnoses;
+    if (!diagnoses.count)
+        diagnoses = diagnoses_built_in();
+    ArenaMark mark = arena_mark();
+    Findings whole = scan_in_pieces(diagnoses, data, size, size, 1);
+    Findings pieces = scan_in_pieces(diagnoses, data, size, 1 + size % 7, 32768 - size / 2 % 4096);
+    assert(whole.count == pieces.count);
+    for (size_t i = 0; i < whole.count; i++) {
+        const Finding *finding = &whole.items[i];
+        assert(finding->diagnosis == pieces.items[i].diagnosis);
+        assert(finding->line == pieces.items[i].line && finding->line <= size);
+        assert(text_equal(finding->excerpt, pieces.items[i].excerpt));
+        json_t *valid_utf8 = json_string(finding->excerpt);
+        assert(valid_utf8 && !strpbrk(finding->excerpt, "\033\r\n\a"));
+        json_decref(valid_utf8);
+        assert(details_advise(finding, NULL).remedy);
+    }
+    arena_release(mark);
+    return 0;
+}
