@@ -38,8 +38,10 @@ const char *windows_path_tidy(const char *path) {
 }
 
 const char *windows_quote(const char *argument) {
-    if (*argument && !strpbrk(argument, " \t\n\v\""))
-        return argument;
+    return *argument && !strpbrk(argument, " \t\n\v\"") ? argument : windows_quote_always(argument);
+}
+
+const char *windows_quote_always(const char *argument) {
     Buffer quoted = {0};
     buffer_add_text(&quoted, "\"");
     for (const char *c = argument;; c++) {
@@ -64,6 +66,38 @@ const char *windows_command_line(Strings argv) {
     VEC_EACH (argument, &argv)
         strings_push(&quoted, windows_quote(*argument));
     return text_join(quoted, " ");
+}
+
+// Returns where the argument ends.
+static const char *read_argument(const char *c, Buffer *argument) {
+    for (bool quoted = false; *c && (quoted || !strchr(" \t", *c)); c++) {
+        size_t backslashes = strspn(c, "\\");
+        if (c[backslashes] != '"') {
+            size_t length = backslashes ? backslashes : 1;
+            buffer_add(argument, c, length);
+            c += length - 1;
+            continue;
+        }
+        buffer_add(argument, c, backslashes / 2);
+        c += backslashes;
+        if (backslashes % 2)
+            buffer_add_text(argument, "\"");
+        else if (quoted && c[1] == '"')
+            buffer_add(argument, ++c, 1);
+        else
+            quoted = !quoted;
+    }
+    return c;
+}
+
+Strings windows_command_split(const char *line) {
+    Strings arguments = {0};
+    while (*(line += strspn(line, " \t"))) {
+        Buffer argument = {0};
+        line = read_argument(line, &argument);
+        strings_push(&arguments, buffer_text(argument));
+    }
+    return arguments;
 }
 
 size_t windows_command_length(Strings argv) {

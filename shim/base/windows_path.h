@@ -19,6 +19,9 @@ enum { WINDOWS_LONGEST_COMMAND = 32766 };
 
 // The argument, quoted so that the C runtime reads it back unchanged. This is not cmd's quoting.
 const char *windows_quote(const char *argument);
+const char *windows_quote_always(const char *argument);
 const char *windows_command_line(Strings argv);
+// Splits arguments as the C runtime does for nvcc and cl. cl reads CL and _CL_ the same way.
+Strings windows_command_split(const char *line);
 // The length of argv's command line, in UTF-16 units.
 size_t windows_command_length(Strings argv);

@@ -1,6 +1,8 @@
 #include <criterion/criterion.h>
+#include <stdlib.h>
 
 #include "base/arena.h"
+#include "base/text.h"
 #include "base/windows_path.h"
 
 typedef struct {
@@ -66,4 +68,31 @@ Test(windows_path, length_is_in_utf16_units) {
     cr_assert_str_eq(windows_command_line(STRINGS("nvcc", "a b")), "nvcc \"a b\"");
     cr_assert_eq(windows_command_length(STRINGS("nvcc", "a b")), 10);
     cr_assert_eq(windows_command_length(STRINGS("é日😀")), 4);
+}
+
+static const char *split_with_bars(const char *line) {
+    return text_join(windows_command_split(line), "|");
+}
+
+Test(windows_path, splitting_follows_the_c_runtime) {
+    static const Case cases[] = {
+        {" \ta  \"b c\" \"\" d ", "a|b c||d"}, {"x\\\\y p\"q r\"s", "x\\\\y|pq rs"},
+        {"x\\\\\\\"y z", "x\\\"y|z"},          {"x\\\\\"y z\" w", "x\\y z|w"},
+        {"\"x\"\" y\" z", "x\" y|z"},          {"\"never closed", "never closed"},
+    };
+    check(split_with_bars, cases, COUNT_OF(cases));
+}
+
+Test(windows_path, any_argv_survives_quoting_and_splitting) {
+    unsigned seed = 1;
+    for (int round = 0; round < 2000; round++) {
+        Strings argv = {0};
+        while (argv.count < 3) {
+            Buffer argument = {0};
+            for (int length = rand_r(&seed) % 7; length > 0; length--)
+                buffer_add(&argument, &"a\\\" \t\n"[rand_r(&seed) % 6], 1);
+            strings_push(&argv, buffer_text(argument));
+        }
+        cr_assert_str_eq(split_with_bars(windows_command_line(argv)), text_join(argv, "|"));
+    }
 }

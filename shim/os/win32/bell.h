@@ -1,0 +1,7 @@
+#pragma once
+
+#include <uv.h>
+
+struct Bell {
+    HANDLE event;
+};

@@ -1,0 +1,209 @@
+// Not uv_spawn, which searches the current folder, and lets the child run before it can be put in
+// a job.
+#include "os/child.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/arena.h"
+#include "base/file.h"
+#include "os/win32/bell.h"
+#include "os/win32/command.h"
+#include "os/win32/console.h"
+#include "os/win32/family.h"
+#include "os/win32/tap.h"
+#include "os/win32/wide.h"
+
+enum { NANOSECONDS_PER_MS = 1000000 };
+
+struct ChildHandles {
+    HANDLE process;
+    HANDLE family;
+    Tap taps[2];
+    bool paused;
+};
+
+static HANDLE cancellation;
+
+static BOOL WINAPI note_cancellation(DWORD reason) {
+    SetEvent(cancellation);
+    // When the window closes, the process ends as soon as this returns.
+    if (reason != CTRL_C_EVENT && reason != CTRL_BREAK_EVENT)
+        Sleep(INFINITE);
+    return TRUE;
+}
+
+// A Ctrl-C that came ignored stays ignored: Windows then calls no handler.
+static void catch_cancellation(void) {
+    if (cancellation)
+        return;
+    cancellation = CreateEventW(NULL, TRUE, FALSE, NULL);
+    SetConsoleCtrlHandler(note_cancellation, TRUE);
+}
+
+static HANDLE open_nothing(void) {
+    return CreateFileW(L"NUL", GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE, NULL,
+                       OPEN_EXISTING, 0, NULL);
+}
+
+// `streams` has NULL for each that the child is to share with the shim.
+static int start_suspended(Command command, const HANDLE streams[3], PROCESS_INFORMATION *started) {
+    STARTUPINFOW startup = {.cb = sizeof startup, .dwFlags = STARTF_USESTDHANDLES};
+    HANDLE *given[] = {&startup.hStdInput, &startup.hStdOutput, &startup.hStdError};
+    console_restore();
+    for (int file = FILE_STDIN; file <= FILE_STDERR; file++) {
+        *given[file] = streams[file] ? streams[file] : uv_get_osfhandle(file);
+        SetHandleInformation(*given[file], HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+    }
+    BOOL made = CreateProcessW(wide_from_text(command.program), wide_from_text(command.line), NULL,
+                               NULL, TRUE, CREATE_SUSPENDED, NULL, NULL, &startup, started);
+    int error = made ? 0 : uv_translate_sys_error((int)GetLastError());
+    console_divert();
+    return error;
+}
+
+int os_spawn(const Launch *launch, Child *child) {
+    catch_cancellation();
+    struct ChildHandles *handles = NEW(struct ChildHandles);
+    *child = (Child){.handles = handles};
+    Command command;
+    int error = command_make(launch->argv, &command);
+    if (error)
+        return error;
+
+    HANDLE streams[] = {
+        launch->no_input ? open_nothing() : NULL,
+        tap_open(&handles->taps[0], launch->output, FILE_STDOUT, &child->output),
+        tap_open(&handles->taps[1], launch->errors, FILE_STDERR, &child->errors),
+    };
+    PROCESS_INFORMATION started;
+    error = start_suspended(command, streams, &started);
+    for (size_t i = 0; i < COUNT_OF(streams); i++)
+        if (streams[i])
+            CloseHandle(streams[i]);
+    if (error) {
+        tap_finish(&handles->taps[0]);
+        tap_finish(&handles->taps[1]);
+        return error;
+    }
+    child->pid = (int)started.dwProcessId;
+    handles->process = started.hProcess;
+    handles->family = family_found(started.hProcess);
+    ResumeThread(started.hThread);
+    CloseHandle(started.hThread);
+    return 0;
+}
+
+// The handles stay open, so that waiting again gives the same answer.
+static void reap(Child *child) {
+    DWORD code = 1;
+    WaitForSingleObject(child->handles->process, INFINITE);
+    GetExitCodeProcess(child->handles->process, &code);
+    child->ending = (Ending){.code = code};
+    tap_finish(&child->handles->taps[0]);
+    tap_finish(&child->handles->taps[1]);
+}
+
+// The first of the handles that is set, or NULL once the time is up. Any of them may be NULL.
+static HANDLE wait_for_any(const HANDLE *handles, size_t count, DWORD timeout_ms) {
+    HANDLE present[MAXIMUM_WAIT_OBJECTS] = {0};
+    DWORD present_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (handles[i])
+            present[present_count++] = handles[i];
+    DWORD first = WaitForMultipleObjects(present_count, present, FALSE, timeout_ms);
+    return first < present_count ? present[first] : NULL;
+}
+
+static HANDLE tap_event(const Child *child, int index) {
+    const Tap *tap = child ? &child->handles->taps[index] : NULL;
+    return tap && tap->reader ? tap->reading.hEvent : NULL;
+}
+
+Event os_wait(Child *child, Bell *bell, int timeout_ms) {
+    enum { CANCELLATION, PROCESS, BELL, OUTPUT, ERRORS };
+    catch_cancellation();
+    uint64_t deadline = uv_hrtime() / NANOSECONDS_PER_MS + (uint64_t)timeout_ms;
+    for (bool waited = false;; waited = true) {
+        uint64_t now = uv_hrtime() / NANOSECONDS_PER_MS;
+        DWORD left = timeout_ms < 0 ? INFINITE : deadline > now ? (DWORD)(deadline - now) : 0;
+        if (!left && waited)
+            return EVENT_TIMEOUT;
+        HANDLE watched[] = {
+            [CANCELLATION] = cancellation,      [PROCESS] = child ? child->handles->process : NULL,
+            [BELL] = bell ? bell->event : NULL, [OUTPUT] = tap_event(child, 0),
+            [ERRORS] = tap_event(child, 1),
+        };
+        HANDLE set = wait_for_any(watched, COUNT_OF(watched), left);
+        if (!set)
+            return EVENT_TIMEOUT;
+        if (set == watched[CANCELLATION])
+            return EVENT_CANCELLED;
+        if (set == watched[BELL] || !child)
+            return EVENT_RUNG;
+        if (set == watched[PROCESS]) {
+            reap(child);
+            return EVENT_ENDED;
+        }
+        tap_read(&child->handles->taps[set == watched[ERRORS]]);
+    }
+}
+
+uint64_t os_measure(Child *child) {
+    FamilyMemory memory = family_memory(child->handles->family);
+    if (memory.private_bytes > child->peak_bytes)
+        child->peak_bytes = memory.private_bytes;
+    if (memory.highest_bytes > child->peak_bytes)
+        child->peak_bytes = memory.highest_bytes;
+    return memory.private_bytes;
+}
+
+void os_pause(Child *child, bool paused) {
+    // Windows counts suspensions, and would want as many resumptions.
+    if (paused != child->handles->paused)
+        family_pause(child->handles->family, paused);
+    child->handles->paused = paused;
+}
+
+void os_kill(Child *child) {
+    family_kill(child->handles->family);
+    TerminateProcess(child->handles->process, STATUS_NO_MEMORY); // should it be in no job
+    reap(child);
+}
+
+bool os_was_killed(Ending ending) {
+    // Windows kills nothing for memory. A program whose stack or heap cannot grow dies with one of
+    // these. ntstatus.h, which names them, cannot be included beside windows.h.
+    static const uint32_t statuses[] = {
+        0xC0000017, // STATUS_NO_MEMORY
+        0xC000009A, // STATUS_INSUFFICIENT_RESOURCES
+        0xC000012D, // STATUS_COMMITMENT_LIMIT
+        0xC00001AD, // STATUS_FATAL_MEMORY_EXHAUSTION
+    };
+    for (size_t i = 0; i < COUNT_OF(statuses); i++)
+        if (ending.code == statuses[i])
+            return true;
+    return false;
+}
+
+// Windows has no exec, so the shim stays to hand on the exit code. The program gets a Ctrl-C too,
+// and decides what comes of it.
+int os_exec(Strings argv) {
+    fflush(NULL);
+    family_unguard();
+    Child child;
+    int error = os_spawn(&(Launch){.argv = argv}, &child);
+    if (error)
+        return error;
+    reap(&child);
+    os_end(child.ending);
+}
+
+void os_end(Ending ending) {
+    family_unguard();
+    exit((int)ending.code);
+}
+
+void os_end_cancelled(void) {
+    os_end((Ending){.code = STATUS_CONTROL_C_EXIT});
+}

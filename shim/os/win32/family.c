@@ -1,0 +1,227 @@
+#include "os/win32/family.h"
+
+#include <psapi.h>
+#include <stdlib.h>
+#include <winternl.h>
+
+#include "base/arena.h"
+#include "base/env.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "os/child.h"
+#include "os/win32/console.h"
+#include "os/win32/wide.h"
+
+// In ntdll since Windows XP, but in no header.
+NTSTATUS NTAPI NtSuspendProcess(HANDLE process);
+NTSTATUS NTAPI NtResumeProcess(HANDLE process);
+
+#define GUARDIAN_ARGUMENT "--shim-guardian"
+
+enum { MOST_MEMBERS = 1024, LONGEST_DEATH_MS = 5000 };
+
+typedef struct {
+    HANDLE process;
+    ULONG_PTR pid;
+    ULONG_PTR parent;
+    bool serves;
+} Member;
+
+typedef VEC(Member) Members;
+
+static HANDLE guardian;
+
+static HANDLE new_job(DWORD limits) {
+    HANDLE job = CreateJobObjectW(NULL, NULL);
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION rules = {.BasicLimitInformation.LimitFlags = limits};
+    SetInformationJobObject(job, JobObjectExtendedLimitInformation, &rules, sizeof rules);
+    return job;
+}
+
+// Holds every family, for os_end_strays.
+static HANDLE all_descendants(void) {
+    static HANDLE job;
+    if (!job)
+        job = new_job(JOB_OBJECT_LIMIT_BREAKAWAY_OK);
+    return job;
+}
+
+HANDLE family_found(HANDLE process) {
+    HANDLE family = new_job(JOB_OBJECT_LIMIT_BREAKAWAY_OK);
+    // This one holds the child alone, and ends it when the shim dies. Its handle stays open.
+    HANDLE lifeline = new_job(JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_BREAKAWAY_OK |
+                              JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK);
+    // Jobs nest in this order, and a grandchild leaves only the innermost.
+    AssignProcessToJobObject(all_descendants(), process);
+    AssignProcessToJobObject(family, process);
+    AssignProcessToJobObject(lifeline, process);
+    return family;
+}
+
+static const char *program_name(HANDLE process) {
+    wchar_t path[4096] = L"";
+    QueryFullProcessImageNameW(process, 0, path, &(DWORD){COUNT_OF(path)});
+    return text_lower(path_name(wide_to_text(path)));
+}
+
+static bool is_server(const Member *member) {
+    const char *name = program_name(member->process);
+    // The sccache that the shim itself starts is a client.
+    return text_equal(name, "mspdbsrv.exe") ||
+           (text_equal(name, "sccache.exe") && member->parent != GetCurrentProcessId());
+}
+
+static void add_member(HANDLE job, ULONG_PTR pid, Members *members) {
+    DWORD rights = PROCESS_QUERY_INFORMATION | PROCESS_VM_READ | PROCESS_SUSPEND_RESUME |
+                   PROCESS_TERMINATE | SYNCHRONIZE;
+    Member member = {.process = OpenProcess(rights, FALSE, (DWORD)pid), .pid = pid};
+    if (!member.process)
+        return;
+    // The number may have gone to a stranger since it was listed.
+    BOOL in_job = FALSE;
+    PROCESS_BASIC_INFORMATION facts;
+    if (!IsProcessInJob(member.process, job, &in_job) || !in_job ||
+        NtQueryInformationProcess(member.process, ProcessBasicInformation, &facts, sizeof facts,
+                                  NULL)) {
+        CloseHandle(member.process);
+        return;
+    }
+    member.parent = facts.InheritedFromUniqueProcessId;
+    member.serves = is_server(&member);
+    VEC_PUSH(members, member);
+}
+
+// What a server runs, it runs for others.
+static void mark_servers_descendants(Members members) {
+    for (bool marked = true; marked;) {
+        marked = false;
+        VEC_EACH (member, &members)
+            VEC_EACH (parent, &members)
+                if (parent->serves && member->parent == parent->pid && !member->serves)
+                    marked = member->serves = true;
+    }
+}
+
+// Returns how many it visited.
+static size_t visit_family(HANDLE job, void (*visit)(HANDLE process, void *context),
+                           void *context) {
+    ArenaMark before = arena_mark();
+    DWORD size = sizeof(JOBOBJECT_BASIC_PROCESS_ID_LIST) + MOST_MEMBERS * sizeof(ULONG_PTR);
+    JOBOBJECT_BASIC_PROCESS_ID_LIST *list = arena_alloc(size);
+    QueryInformationJobObject(job, JobObjectBasicProcessIdList, list, size, NULL);
+    Members members = {0};
+    for (DWORD i = 0; i < list->NumberOfProcessIdsInList; i++)
+        add_member(job, list->ProcessIdList[i], &members);
+    mark_servers_descendants(members);
+    size_t visited = 0;
+    VEC_EACH (member, &members) {
+        if (!member->serves) {
+            visit(member->process, context);
+            visited++;
+        }
+        CloseHandle(member->process);
+    }
+    arena_release(before);
+    return visited;
+}
+
+static void add_memory(HANDLE process, void *context) {
+    FamilyMemory *memory = context;
+    PROCESS_MEMORY_COUNTERS counters;
+    if (!GetProcessMemoryInfo(process, &counters, sizeof counters))
+        return;
+    // "Pagefile usage" is the commit charge: private memory, wherever it lies.
+    memory->private_bytes += counters.PagefileUsage;
+    if (counters.PeakPagefileUsage > memory->highest_bytes)
+        memory->highest_bytes = counters.PeakPagefileUsage;
+}
+
+FamilyMemory family_memory(HANDLE job) {
+    FamilyMemory memory = {0};
+    visit_family(job, add_memory, &memory);
+    return memory;
+}
+
+static void suspend(HANDLE process, void *context) {
+    (void)context;
+    NtSuspendProcess(process);
+}
+
+static void resume(HANDLE process, void *context) {
+    (void)context;
+    NtResumeProcess(process);
+}
+
+void family_pause(HANDLE job, bool paused) {
+    visit_family(job, paused ? suspend : resume, NULL);
+}
+
+static void terminate(HANDLE process, void *context) {
+    (void)context;
+    TerminateProcess(process, STATUS_NO_MEMORY);
+    WaitForSingleObject(process, LONGEST_DEATH_MS);
+}
+
+void family_kill(HANDLE job) {
+    // Paused first, a process cannot report the death of another. It may just have started one.
+    enum { MOST_PASSES = 20 };
+    family_pause(job, true);
+    for (int pass = 0; pass < MOST_PASSES && visit_family(job, terminate, NULL); pass++)
+        continue;
+}
+
+void os_end_strays(void) {
+    family_kill(all_descendants());
+}
+
+static HANDLE inheritable_copy(HANDLE handle) {
+    HANDLE self = GetCurrentProcess();
+    HANDLE copy = NULL;
+    DuplicateHandle(self, handle, self, &copy, 0, TRUE, DUPLICATE_SAME_ACCESS);
+    return copy;
+}
+
+// No handler runs after TerminateProcess, so a second shim waits for this one to end. It is a new
+// process and not a fork, so `clean_up` and its context are out of its reach.
+void os_guard(void (*clean_up)(const void *context), const void *context) {
+    (void)clean_up;
+    (void)context;
+    const char *own_path = env_own_path();
+    if (guardian || !own_path)
+        return;
+    HANDLE ward = inheritable_copy(GetCurrentProcess());
+    HANDLE job = inheritable_copy(all_descendants());
+    const char *line = text_format("nvcc-shim " GUARDIAN_ARGUMENT " %lu %lu", HandleToULong(ward),
+                                   HandleToULong(job));
+    STARTUPINFOW startup = {.cb = sizeof startup};
+    PROCESS_INFORMATION started;
+    console_restore();
+    // With no console, it outlives a Ctrl-C and a closed window.
+    if (CreateProcessW(wide_from_text(own_path), wide_from_text(line), NULL, NULL, TRUE,
+                       DETACHED_PROCESS, NULL, NULL, &startup, &started)) {
+        guardian = started.hProcess;
+        CloseHandle(started.hThread);
+    }
+    console_divert();
+    CloseHandle(ward);
+    CloseHandle(job);
+}
+
+void family_serve_if_guardian(Strings arguments) {
+    if (arguments.count != 3 || !text_equal(arguments.items[0], GUARDIAN_ARGUMENT))
+        return;
+    HANDLE ward = ULongToHandle(strtoul(arguments.items[1], NULL, 10));
+    HANDLE job = ULongToHandle(strtoul(arguments.items[2], NULL, 10));
+    // A null job would mean the one that this process is in.
+    if (job && WaitForSingleObject(ward, INFINITE) == WAIT_OBJECT_0)
+        family_kill(job);
+    exit(0);
+}
+
+void family_unguard(void) {
+    if (!guardian)
+        return;
+    terminate(guardian, NULL);
+    CloseHandle(guardian);
+    guardian = NULL;
+}

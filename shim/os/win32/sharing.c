@@ -1,0 +1,106 @@
+#include "os/sharing.h"
+
+#include <inttypes.h>
+
+#include "base/arena.h"
+#include "base/hash.h"
+#include "base/text.h"
+#include "base/windows_path.h"
+#include "os/win32/bell.h"
+#include "os/win32/wide.h"
+
+// Windows can test a lock only by taking it, and does not say whose it is. So each numbered lock is
+// three bytes, all held by its owner, and no test can make a free lock look taken.
+typedef enum {
+    CLAIM, // contested by those who want the lock
+    SIGN,  // tried by those who only want to know
+    PROOF, // touched by the owner alone, who can tell by unlocking it
+    PART_COUNT,
+} Part;
+
+enum { TRY = LOCKFILE_FAIL_IMMEDIATELY, EXCLUSIVE = LOCKFILE_EXCLUSIVE_LOCK };
+
+// A locked byte cannot be read or written, so these lie a terabyte past any content.
+static OVERLAPPED place_of(uint32_t number, Part part) {
+    uint64_t offset = (1ULL << 40) + (uint64_t)number * PART_COUNT + part;
+    return (OVERLAPPED){.Offset = (DWORD)offset, .OffsetHigh = (DWORD)(offset >> 32)};
+}
+
+static bool lock(int file, uint32_t number, Part part, DWORD how) {
+    OVERLAPPED place = place_of(number, part);
+    return LockFileEx(uv_get_osfhandle(file), how, 0, 1, 0, &place);
+}
+
+static bool unlock(int file, uint32_t number, Part part) {
+    OVERLAPPED place = place_of(number, part);
+    return UnlockFileEx(uv_get_osfhandle(file), 0, 1, 0, &place);
+}
+
+static bool is_own(int file, uint32_t number) {
+    return unlock(file, number, PROOF) && lock(file, number, PROOF, EXCLUSIVE);
+}
+
+LockResult os_try_lock(int file, uint32_t number) {
+    if (!lock(file, number, CLAIM, TRY | EXCLUSIVE)) {
+        if (GetLastError() != ERROR_LOCK_VIOLATION)
+            return LOCK_UNSUPPORTED;
+        return is_own(file, number) ? LOCK_TAKEN : LOCK_BUSY;
+    }
+    lock(file, number, SIGN, EXCLUSIVE);
+    lock(file, number, PROOF, EXCLUSIVE);
+    return LOCK_TAKEN;
+}
+
+void os_unlock(int file, uint32_t number) {
+    unlock(file, number, PROOF);
+    unlock(file, number, SIGN);
+    unlock(file, number, CLAIM);
+}
+
+bool os_is_locked_by_other(int file, uint32_t number) {
+    if (is_own(file, number))
+        return false;
+    if (!lock(file, number, SIGN, TRY))
+        return GetLastError() == ERROR_LOCK_VIOLATION;
+    unlock(file, number, SIGN);
+    return false;
+}
+
+// Global, so that a build on the desktop and one over ssh hear each other.
+static const wchar_t *event_name(const char *path) {
+    uint64_t key = hash_text(0, text_lower(windows_path_tidy(path)));
+    return wide_from_text(text_format("Global\\nvcc-shim-%016" PRIx64, key));
+}
+
+Bell *os_bell_listen(const char *path) {
+    HANDLE event = CreateEventW(NULL, FALSE, FALSE, event_name(path));
+    if (!event)
+        return NULL;
+    Bell *bell = NEW(Bell);
+    bell->event = event;
+    return bell;
+}
+
+void os_bell_close(Bell *bell) {
+    if (bell)
+        CloseHandle(bell->event);
+}
+
+void os_bell_ring(const char *path) {
+    HANDLE event = OpenEventW(EVENT_MODIFY_STATE, FALSE, event_name(path));
+    if (!event)
+        return;
+    SetEvent(event);
+    CloseHandle(event);
+}
+
+// These two serve step prefixes, which are not used on Windows.
+int os_scratch_file(const char **path) {
+    *path = NULL;
+    return UV_ENOSYS;
+}
+
+const char *os_descriptor_path(int file) {
+    (void)file;
+    return NULL;
+}

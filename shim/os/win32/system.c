@@ -1,0 +1,92 @@
+#include "os/system.h"
+
+#include <fcntl.h>
+#include <io.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/env.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/windows_path.h"
+#include "os/win32/command.h"
+#include "os/win32/console.h"
+#include "os/win32/family.h"
+#include "os/win32/wide.h"
+
+const Platform os_platform = PLATFORM_WINDOWS;
+
+// A backslash escapes nothing in the program's name.
+static const char *after_program_name(const char *line) {
+    for (bool quoted = false; *line && (quoted || !strchr(" \t", *line)); line++)
+        quoted ^= *line == '"';
+    return line;
+}
+
+// main's own arguments have lost every character that the ANSI code page lacks.
+Strings os_start(int argc, char **argv) {
+    (void)argc;
+    (void)argv;
+    Strings arguments = windows_command_split(after_program_name(wide_to_text(GetCommandLineW())));
+    family_serve_if_guardian(arguments);
+    for (int file = FILE_STDIN; file <= FILE_STDERR; file++)
+        _setmode(file, _O_BINARY);
+    setvbuf(stderr, NULL, _IONBF, 0); // msvcrt buffers it in a pipe
+    console_divert();
+    atexit(console_restore);
+    return arguments;
+}
+
+static const char *profile_folder(const char *variable, const char *under_profile) {
+    const char *folder = env_get(variable);
+    if (folder && path_is_absolute(folder))
+        return windows_path_tidy(folder);
+    const char *profile = env_get("USERPROFILE");
+    return profile && path_is_absolute(profile)
+               ? path_join(windows_path_tidy(profile), under_profile)
+               : NULL;
+}
+
+const char *os_config_folder(void) {
+    return profile_folder("APPDATA", "AppData\\Roaming");
+}
+
+const char *os_cache_folder(void) {
+    return profile_folder("LOCALAPPDATA", "AppData\\Local");
+}
+
+const char *os_local_folder(void) {
+    // The local half of a profile never roams to another machine.
+    const char *folder = os_cache_folder();
+    return folder ? folder : os_temporary_folder();
+}
+
+const char *os_temporary_folder(void) {
+    const char *folder = env_get("TEMP");
+    if (folder && *folder)
+        return folder;
+    wchar_t usual[MAX_PATH + 2] = L".";
+    GetTempPathW(MAX_PATH + 2, usual);
+    return windows_path_tidy(wide_to_text(usual));
+}
+
+static bool starts_like_a_program(const char *path) {
+    int file = file_open(path, UV_FS_O_RDONLY, 0);
+    if (file < 0)
+        return false;
+    char magic[3] = "";
+    file_read_at(file, magic, 2, 0);
+    file_close(file);
+    return text_equal(magic, "MZ");
+}
+
+bool os_is_program(const char *path) {
+    // With no extension it may be a copy of an .exe, or a script that only MSYS can run.
+    return file_is_regular(path) &&
+           (command_has_program_extension(path) || starts_like_a_program(path));
+}
+
+bool os_is_terminal(int file) {
+    return console_is_behind(file);
+}

@@ -1,0 +1,66 @@
+#include "os/win32/tap.h"
+
+#include <inttypes.h>
+
+#include "base/file.h"
+#include "os/win32/wide.h"
+
+enum { PIPE_SIZE = 65536, RELAY_KEPT = 4 << 20 };
+
+static void close_tap(Tap *tap) {
+    CloseHandle(tap->reader);
+    CloseHandle(tap->reading.hEvent);
+    tap->reader = NULL;
+}
+
+static void start_reading(Tap *tap) {
+    if (!ReadFile(tap->reader, tap->block, sizeof tap->block, NULL, &tap->reading) &&
+        GetLastError() != ERROR_IO_PENDING)
+        close_tap(tap);
+}
+
+// Only a named pipe can be read without blocking.
+HANDLE tap_open(Tap *tap, Stream stream, int own_stream, Buffer *kept) {
+    if (stream == INHERIT)
+        return NULL;
+    const wchar_t *name = wide_from_text(text_format(
+        "\\\\.\\pipe\\nvcc-shim-%lu-%d-%" PRIx64, GetCurrentProcessId(), own_stream, uv_hrtime()));
+    DWORD mode = PIPE_ACCESS_INBOUND | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE;
+    HANDLE reader =
+        CreateNamedPipeW(name, mode, PIPE_REJECT_REMOTE_CLIENTS, 1, 0, PIPE_SIZE, 0, NULL);
+    if (reader == INVALID_HANDLE_VALUE)
+        return NULL;
+    HANDLE writer =
+        CreateFileW(name, GENERIC_WRITE | FILE_READ_ATTRIBUTES, 0, NULL, OPEN_EXISTING, 0, NULL);
+    if (writer == INVALID_HANDLE_VALUE) {
+        CloseHandle(reader);
+        return NULL;
+    }
+    tap->reader = reader;
+    tap->reading.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL);
+    tap->relay_to = stream == RELAY ? own_stream : -1;
+    tap->kept = kept;
+    start_reading(tap);
+    return writer;
+}
+
+void tap_read(Tap *tap) {
+    DWORD size;
+    if (!GetOverlappedResult(tap->reader, &tap->reading, &size, TRUE)) {
+        close_tap(tap);
+        return;
+    }
+    if (tap->relay_to >= 0)
+        file_write_at(tap->relay_to, tap->block, size, -1);
+    if (tap->relay_to < 0 || tap->kept->count < RELAY_KEPT)
+        buffer_add(tap->kept, tap->block, size);
+    start_reading(tap);
+}
+
+void tap_finish(Tap *tap) {
+    // A read that found bytes has completed already. The first that finds none is cancelled.
+    while (tap->reader) {
+        CancelIo(tap->reader);
+        tap_read(tap);
+    }
+}
