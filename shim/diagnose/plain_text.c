@@ -1,6 +1,7 @@
 #include "diagnose/plain_text.h"
 
 #include <stdint.h>
+#include <string.h>
 
 #include "base/text.h"
 
@@ -21,20 +22,33 @@ static Escape escape_after(Escape escape, char byte) {
     return byte >= ' ' && byte <= '/' ? ESCAPE_BEGUN : ESCAPE_NONE;
 }
 
-size_t plain_text_copy(Escape *escape, char *to, const char *from, size_t size) {
-    Escape now = *escape;
+static size_t copy_without_nuls(char *to, const char *from, size_t size) {
+    if (!memchr(from, '\0', size)) {
+        memcpy(to, from, size);
+        return size;
+    }
     size_t kept = 0;
     for (size_t i = 0; i < size; i++) {
-        char byte = from[i];
-        if ((now == ESCAPE_NONE && byte != ESCAPE_BYTE) || byte == '\n') {
-            to[kept] = byte;
-            kept += byte != '\0';
-            now = ESCAPE_NONE;
-        } else {
-            now = escape_after(now, byte);
-        }
+        to[kept] = from[i];
+        kept += from[i] != '\0';
     }
-    *escape = now;
+    return kept;
+}
+
+size_t plain_text_copy(Escape *escape, char *to, const char *from, size_t size) {
+    size_t kept = 0;
+    for (const char *end = from + size; from < end;) {
+        if (*from == '\n') // an unfinished sequence must not hide the rest of the log
+            *escape = ESCAPE_NONE;
+        if (*escape != ESCAPE_NONE || *from == ESCAPE_BYTE) {
+            *escape = escape_after(*escape, *from++);
+            continue;
+        }
+        const char *next_escape = memchr(from, ESCAPE_BYTE, (size_t)(end - from));
+        size_t run = (size_t)((next_escape ? next_escape : end) - from);
+        kept += copy_without_nuls(to + kept, from, run);
+        from += run;
+    }
     return kept;
 }
 
