@@ -18,14 +18,13 @@ SHIM_FLAGS := -std=c11 -D_GNU_SOURCE -iquote shim -DSHIM_VERSION='"$(VERSION)"'
 
 # The shim starts seven or more times for each compile, and a static program starts in half the time.
 # Systems without the static libraries get a dynamic one.
-has_archive = $(filter /%,$(shell $(CC) -print-file-name=lib$(1).a))
+has_archive = $(filter /%,$(shell $(CC) -print-file-name=lib$(1).a 2>/dev/null))
 STATIC = $(and $(call has_archive,c),$(call has_archive,uv_a),$(call has_archive,inih),$(call has_archive,jansson),yes)
 SHARED_LIBS = $(shell $(PKG_CONFIG) --libs libuv inih jansson) -lm
 # libuv's uv_os_get_passwd would pull in glibc's name service, which cannot be static. It is never called.
 STATIC_LIBS = -static -Wl,--defsym=getpwuid_r=abort -luv_a -linih -ljansson -lm -pthread
 LIBS = $(if $(filter yes,$(STATIC)),$(STATIC_LIBS),$(SHARED_LIBS))
-LIBRARY_PACKAGES := libuv1-dev libinih-dev libjansson-dev libxxhash-dev
-BUILD_PACKAGES := gcc libc6-dev pkg-config $(LIBRARY_PACKAGES)
+BUILD_PACKAGES := gcc libc6-dev pkg-config libuv1-dev libinih-dev libjansson-dev libxxhash-dev
 
 # One shell word, whatever the text holds.
 quote = '$(subst ','\'',$(1))'
@@ -68,7 +67,8 @@ $(BUILD)/embedded.c: $(EMBEDDED) Makefile
 
 # What was built with other flags, or in another place, is built again.
 $(BUILD)/compile-flags: FORCE
-	@test -f $@ || CC=$(call quote,$(CC) $(CPPFLAGS) $(CFLAGS)) scripts/provide --check $(LIBRARY_PACKAGES)
+	@test -f $@ || CC=$(call quote,$(CC) $(CPPFLAGS) $(CFLAGS)) \
+	    scripts/provide --check $(filter-out $(if $(STATIC:no=),pkg-config),$(BUILD_PACKAGES))
 	@$(call record,$(CC) $(SHIM_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(CURDIR))
 
 $(BUILD)/link-flags: FORCE | $(BUILD)/compile-flags
