@@ -1,10 +1,186 @@
 #include "plan/plan.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/arena.h"
+#include "base/env.h"
+#include "base/hash.h"
+#include "base/path.h"
 #include "clients/clients.h"
+#include "parse/target.h"
+#include "rules/rules.h"
+
+// sccache runs the steps itself, from a dry run.
+static bool can_prefix_steps(const Plan *plan) {
+    bool has_sccache = plan->cache && strstr(text_lower(path_name(plan->cache)), "sccache");
+    return plan->toolkit.prefixes_steps && !plan->is_probe && !has_sccache;
+}
+
+bool plan_prefixes_steps(const Plan *plan) {
+    return (plan->kind == CALL_COMPILE || plan->kind == CALL_LINK) && !plan->shows_steps &&
+           can_prefix_steps(plan);
+}
+
+static Call call_of(const Plan *plan, Command *command) {
+    return (Call){.settings = plan->settings,
+                  .toolkit = &plan->toolkit,
+                  .command = command,
+                  .is_explained = plan->is_explained,
+                  .host_slot = plan->host_slot};
+}
+
+Host plan_host(const Plan *plan) {
+    Command command = plan->command;
+    Call call = call_of(plan, &command);
+    return call_host(&call);
+}
+
+static uint32_t read_threads(const Command *command) {
+    const char *value = command_value(command, OPT_THREADS);
+    if (!value)
+        return 0;
+    unsigned long threads = strtoul(value, NULL, 0);
+    return threads && threads < UINT32_MAX ? (uint32_t)threads : UINT32_MAX;
+}
+
+static uint64_t hash_flavour(const Command *command) {
+    uint64_t flavour = 0;
+    VEC_EACH (argument, &command->arguments)
+        if (options[argument->id].traits & BEARS_ON_COST)
+            flavour =
+                hash_text(hash_text(flavour, options[argument->id].long_name), argument->value);
+    return flavour;
+}
+
+static uint32_t count_device_passes(const Plan *plan) {
+    size_t passes =
+        targets_count_passes(command_targets(&plan->command, plan->toolkit.architectures));
+    return (uint32_t)((passes ? passes : 1) * job_cuda_sources(&plan->command).count);
+}
+
+static void classify(Plan *plan) {
+    const Command *command = &plan->command;
+    plan->is_dry_run = command_has(command, OPT_DRYRUN);
+    plan->kind = command->flaw || plan->is_dry_run ? CALL_QUERY : job_kind(command);
+    plan->sources = job_sources(command);
+    VEC_EACH (source, &plan->sources)
+        plan->reads_stdin |= text_equal(*source, "-") || !strncmp(*source, "/dev/fd/", 8) ||
+                             text_equal(*source, "/dev/stdin");
+    plan->runs_program = command_has(command, OPT_RUN);
+    plan->shows_steps = job_shows_steps(command);
+    plan->user_threads = read_threads(command);
+    if (plan->kind == CALL_QUERY)
+        return;
+    plan->outputs = job_outputs(command);
+    plan->depfile = job_depfile(command);
+    plan->device_passes = count_device_passes(plan);
+    plan->flavour = hash_flavour(command);
+}
+
+static void set_variable(Plan *plan, Variable variable) {
+    VEC_PUSH(&plan->environment, variable);
+    env_set(variable.name, variable.value);
+}
+
+static bool only_asks(const Command *command) {
+    VEC_EACH (argument, &command->arguments)
+        if (options[argument->id].traits & ASKS)
+            return true;
+    return false;
+}
+
+// The environment's flags are in the command now, where caches can see them.
+static void fold_environment(Plan *plan, CommandLine line) {
+    if (line.prepend_flags)
+        set_variable(plan, (Variable){"NVCC_PREPEND_FLAGS", NULL});
+    if (line.append_flags)
+        set_variable(plan, (Variable){"NVCC_APPEND_FLAGS", NULL});
+}
+
+// Leaves the plan's argv as it is when the repairs cannot make the command readable.
+static const char *apply_rules(Plan *plan, CommandLine line, Probe probe) {
+    Rules rules;
+    const char *error = rules_list(plan->settings, &rules);
+    if (error || only_asks(&plan->command))
+        return error;
+    Call call = call_of(plan, &plan->command);
+    call.probe = probe;
+    call.steps_are_seen = !plan->is_explained && can_prefix_steps(plan);
+    // A rule that runs nvcc gives it the whole command, so nvcc must not read these as well.
+    env_set("NVCC_PREPEND_FLAGS", NULL);
+    env_set("NVCC_APPEND_FLAGS", NULL);
+    rules_apply(&call, rules);
+    if (call.error || plan->command.flaw) {
+        env_set("NVCC_PREPEND_FLAGS", line.prepend_flags);
+        env_set("NVCC_APPEND_FLAGS", line.append_flags);
+        return call.error;
+    }
+    fold_environment(plan, line);
+    VEC_EACH (variable, &call.environment)
+        set_variable(plan, *variable);
+    plan->changes = call.changes;
+    plan->stubs_undecided = call.stubs_undecided;
+    plan->argv = STRINGS(plan->toolkit.nvcc);
+    strings_append(&plan->argv, command_render(&plan->command));
+    return NULL;
+}
+
+static const char *complete(Plan *plan, Strings arguments, Platform platform) {
+    CommandLine line = {env_get("NVCC_PREPEND_FLAGS"), arguments, env_get("NVCC_APPEND_FLAGS")};
+    const char *error =
+        command_parse(line, (Dialect){platform, plan->toolkit.version}, &plan->command);
+    if (error)
+        return error;
+    plan->argv = STRINGS(plan->toolkit.nvcc);
+    strings_append(&plan->argv, command_render_without_environment(&plan->command));
+    Probe probe = probe_recognise(&plan->command, env_working_folder());
+    plan->is_probe = probe != PROBE_NONE;
+
+    // Set when a cache calls back with the arguments that an outer shim has planned.
+    const char *planned = env_get("_NVCC_SHIM_PLANNED");
+    error = planned ? NULL : apply_rules(plan, line, probe);
+    if (error)
+        return error;
+    classify(plan);
+    if (text_equal(planned, "stubs-undecided"))
+        plan->stubs_undecided = plan_prefixes_steps(plan);
+    return clients_plan(plan);
+}
+
+static Plan start(const Settings *settings, const Toolkit *toolkit, Invocation invocation) {
+    return (Plan){.settings = settings,
+                  .toolkit = *toolkit,
+                  .cache = invocation.cache,
+                  .host_slot = NEW(HostSlot)};
+}
 
 const char *plan_make(const Settings *settings, const Toolkit *toolkit, Invocation invocation,
                       Plan *plan) {
-    *plan = (Plan){.settings = settings, .toolkit = *toolkit, .argv = STRINGS(toolkit->nvcc)};
-    strings_append(&plan->argv, invocation.arguments);
-    return clients_plan(plan);
+    *plan = start(settings, toolkit, invocation);
+    return complete(plan, invocation.arguments, os_platform);
+}
+
+const char *plan_explain(const Settings *settings, const Toolkit *toolkit, Invocation invocation,
+                         Assumptions assumptions, Plan *plan) {
+    *plan = start(settings, toolkit, invocation);
+    plan->is_explained = true;
+    if (assumptions.host)
+        *plan->host_slot = (HostSlot){.is_assumed = true, .host = *assumptions.host};
+    return complete(plan, invocation.arguments, assumptions.platform);
+}
+
+Strings plan_argv_with_threads(const Plan *plan, uint32_t threads) {
+    Strings arguments = strings_after(plan->argv, 1);
+    Command command;
+    if (plan->user_threads &&
+        !command_parse((CommandLine){.arguments = arguments}, plan->command.dialect, &command)) {
+        VEC_EACH (argument, &command.arguments)
+            if (argument_is(argument, OPT_THREADS))
+                command_remove(&command, argument);
+        arguments = command_render(&command);
+    }
+    Strings argv = STRINGS(plan->argv.items[0], text_format("--threads=%u", (unsigned)threads));
+    strings_append(&argv, arguments);
+    return argv;
 }

@@ -5,22 +5,10 @@
 #include <stdint.h>
 
 #include "base/vec.h"
+#include "parse/job.h"
+#include "rules/rule.h"
 #include "settings/settings.h"
 #include "toolkit/toolkit.h"
-
-typedef enum {
-    CALL_QUERY,      // --version, --help, a dry run, or a command that the shim cannot read
-    CALL_PREPROCESS, // -E, -M
-    CALL_COMPILE,    // compiles at least one source, and may go on to link
-    CALL_LINK,       // has only objects and libraries as inputs
-} CallKind;
-
-typedef struct {
-    const char *rule;
-    const char *reason;
-} Change;
-
-typedef VEC(Change) Changes;
 
 typedef struct {
     const Settings *settings;
@@ -29,6 +17,10 @@ typedef struct {
 
     Strings argv; // the real nvcc, then its arguments after the rules, without scheduling options
     Changes changes;
+    Variables environment; // what planning set and unset for nvcc
+    Command command;       // after the rules; its flaw says why a command went on untouched
+    HostSlot *host_slot;   // see plan_host
+    bool is_explained;     // by --explain: nothing will run
 
     CallKind kind;
     bool is_probe;     // a build system is testing the compiler: the shim says nothing
@@ -56,6 +48,19 @@ bool plan_prefixes_steps(const Plan *plan);
 // Returns NULL, or an error.
 const char *plan_make(const Settings *settings, const Toolkit *toolkit, Invocation invocation,
                       Plan *plan);
+
+// What --assume puts in place of this machine's facts.
+typedef struct {
+    Platform platform;
+    const Host *host; // NULL: the real one
+} Assumptions;
+
+// The same plan for --explain. It writes no file, and leaves no decision to the steps.
+const char *plan_explain(const Settings *settings, const Toolkit *toolkit, Invocation invocation,
+                         Assumptions assumptions, Plan *plan);
+
+// The host compiler that the plan's command uses. The first call may cost system calls.
+Host plan_host(const Plan *plan);
 
 // The plan's argv, with `--threads=N` in place of any that the user gave.
 Strings plan_argv_with_threads(const Plan *plan, uint32_t threads);

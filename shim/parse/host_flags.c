@@ -1,0 +1,81 @@
+#include "parse/host_flags.h"
+
+#include <string.h>
+
+// nvcc takes one level of backslashes off, and then sh reads quotes. cl.exe knows only "".
+static void add_item_words(const char *item, Platform platform, PassedWords *words) {
+    bool is_windows = platform == PLATFORM_WINDOWS;
+    for (const char *c = item; *(c += strspn(c, " \t"));) {
+        const char *start = c;
+        Buffer text = {0};
+        for (char quote = '\0'; *c && (quote || (*c != ' ' && *c != '\t')); c++) {
+            if (*c == '\\' && c[1] && (!is_windows || c[1] == '"'))
+                buffer_add(&text, ++c, 1);
+            else if (*c == quote)
+                quote = '\0';
+            else if (!quote && (*c == '"' || (*c == '\'' && !is_windows)))
+                quote = *c;
+            else
+                buffer_add(&text, c, 1);
+        }
+        VEC_PUSH(words, (PassedWord){text_copy(start, (size_t)(c - start)), buffer_text(text)});
+    }
+}
+
+PassedWords passed_words(const char *value, Platform platform) {
+    PassedWords words = {0};
+    Strings items = list_split(value, platform);
+    VEC_EACH (item, &items)
+        add_item_words(*item, platform, &words);
+    return words;
+}
+
+static bool is_passed_list(const Argument *argument) {
+    return argument_is(argument, OPT_COMPILER_OPTIONS) && argument->value;
+}
+
+Strings host_flags(const Command *command) {
+    Strings flags = {0};
+    Strings forwarded = {0};
+    VEC_EACH (argument, &command->arguments) {
+        if (argument->kind == ARGUMENT_UNKNOWN)
+            strings_push(&forwarded, argument->value);
+        if (!is_passed_list(argument))
+            continue;
+        PassedWords words = passed_words(argument->value, command->dialect.platform);
+        VEC_EACH (word, &words)
+            strings_push(&flags, word->text);
+    }
+    strings_append(&flags, forwarded);
+    return flags;
+}
+
+static bool matches_any(const char *flag, Strings globs) {
+    VEC_EACH (glob, &globs)
+        if (text_matches(flag, *glob))
+            return true;
+    return false;
+}
+
+Strings host_flags_remove(Command *command, Strings globs) {
+    Strings removed = {0};
+    VEC_EACH (argument, &command->arguments) {
+        if (argument->kind == ARGUMENT_UNKNOWN && matches_any(argument->value, globs)) {
+            strings_push(&removed, argument->value);
+            command_remove(command, argument);
+        }
+        if (!is_passed_list(argument))
+            continue;
+        Strings kept = {0};
+        PassedWords words = passed_words(argument->value, command->dialect.platform);
+        VEC_EACH (word, &words) {
+            if (matches_any(word->text, globs))
+                strings_push(&removed, word->text);
+            else
+                strings_push(&kept, word->spelling);
+        }
+        if (kept.count < words.count)
+            command_set_items(command, argument, kept);
+    }
+    return removed;
+}

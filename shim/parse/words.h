@@ -1,0 +1,24 @@
+// nvcc's three tokenisers: for options files, for its environment variables, and for lists.
+#pragma once
+
+#include "base/text.h"
+#include "os/system.h"
+#include "toolkit/toolkit.h"
+
+// What nvcc's grammar depends on.
+typedef struct {
+    Platform platform;
+    Version cuda;
+} Dialect;
+
+// Each appends the words as they would stand in argv. Returns NULL, or why it cannot tell them.
+const char *words_from_file(const char *text, Dialect dialect, Strings *words);
+const char *words_from_environment(const char *text, Dialect dialect, Strings *words);
+
+// The word as an options file must hold it, or NULL for one that no file can.
+const char *words_quote_for_file(const char *word, Platform platform);
+
+// A list's items, with their quotes and escapes, so that joining them with commas gives the list.
+Strings list_split(const char *list, Platform platform);
+// An item without its double quotes: the path that `"a,b"` names.
+const char *list_unquote(const char *item);

@@ -1,0 +1,5 @@
+#include "repairs/repairs.h"
+
+const Rule repair_rules[] = {
+    {0},
+};

@@ -1,0 +1,7 @@
+// The rules that repair a command which nvcc would refuse. They run before every other rule.
+#pragma once
+
+#include "rules/rule.h"
+
+// In the order that they run, before those of config/repairs.ini. A zeroed rule ends the table.
+extern const Rule repair_rules[];

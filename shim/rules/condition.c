@@ -1,0 +1,98 @@
+#include "rules/condition.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/arena.h"
+#include "base/text.h"
+
+static const char *const host_names[] = {
+    [HOST_UNKNOWN] = "unknown", [HOST_GCC] = "gcc", [HOST_CLANG] = "clang", [HOST_MSVC] = "msvc"};
+
+static bool take(const char **text, const char *prefix) {
+    const char *rest = text_after(*text, prefix);
+    if (rest)
+        *text = rest + strspn(rest, " \t");
+    return rest != NULL;
+}
+
+unsigned version_take(const char **text, Version *version) {
+    *version = (Version){0};
+    unsigned *parts[] = {&version->major, &version->minor, &version->patch};
+    unsigned count = 0;
+    do {
+        size_t most_digits = count < 2 ? 3 : 9;
+        if (!isdigit((unsigned char)**text) || strspn(*text, "0123456789") > most_digits)
+            return 0;
+        char *end;
+        *parts[count++] = (unsigned)strtoul(*text, &end, 10);
+        *text = end;
+    } while (count < COUNT_OF(parts) && take(text, "."));
+    return count;
+}
+
+// The versions that "12" or "12.8" stands for.
+static bool take_span(const char **text, VersionRange *span) {
+    Version version;
+    unsigned parts = version_take(text, &version);
+    span->least = version_number(version);
+    span->below = span->least + (parts == 1 ? VERSION(1, 0) : VERSION(0, 1));
+    *text += strspn(*text, " \t");
+    return (parts == 1 || parts == 2) && version.major;
+}
+
+static bool take_bound(const char **text, VersionRange *range) {
+    bool is_lower = take(text, ">");
+    bool is_upper = !is_lower && take(text, "<");
+    bool is_inclusive = take(text, "==") || take(text, "=");
+    VersionRange span;
+    if (!take_span(text, &span))
+        return false;
+    if (is_lower) {
+        range->least = is_inclusive ? span.least : span.below;
+    } else if (is_upper) {
+        range->below = is_inclusive ? span.below : span.least;
+    } else {
+        range->least = span.least;
+        if (take(text, "-") && !take_span(text, &span))
+            return false;
+        range->below = span.below;
+    }
+    return true;
+}
+
+bool range_read(const char *text, VersionRange *range) {
+    *range = (VersionRange){0};
+    do {
+        // A second version with no sign would be read as a choice, which a range cannot hold.
+        if ((range->least || range->below) && *text != '<' && *text != '>')
+            return false;
+        if (!take_bound(&text, range))
+            return false;
+    } while (take(&text, ",") || *text);
+    return !range->below || range->least < range->below;
+}
+
+bool range_holds(VersionRange range, Version version) {
+    unsigned number = version_number(version);
+    return number >= range.least && (!range.below || (number && number < range.below));
+}
+
+HostKind host_kind_take(const char **text) {
+    for (HostKind kind = HOST_GCC; kind < COUNT_OF(host_names); kind++)
+        if (take(text, host_names[kind])) {
+            take(text, "-");
+            return kind;
+        }
+    return HOST_UNKNOWN;
+}
+
+const char *host_kind_name(HostKind kind) {
+    return host_names[kind];
+}
+
+bool host_condition_read(const char *text, HostCondition *condition) {
+    *condition = (HostCondition){.kind = host_kind_take(&text)};
+    return condition->kind && (!*text || range_read(text, &condition->range));
+}

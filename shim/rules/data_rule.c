@@ -1,0 +1,317 @@
+#include "rules/data_rule.h"
+
+#include <string.h>
+
+#include "base/arena.h"
+#include "base/env.h"
+#include "base/path.h"
+#include "rules/condition.h"
+#include "rules/pattern.h"
+
+typedef struct DataRule {
+    const IniEntry *first_entry;
+    bool is_users;
+    const char *reason;
+    unsigned traits;
+    VersionRange cuda;
+    VEC(HostCondition) hosts; // any of them
+    unsigned platforms;       // a bit for each Platform; 0 is all
+    unsigned kinds;           // a bit for each CallKind; 0 is all
+    Strings sources;
+    Patterns required;
+    Patterns forbidden;
+    Patterns removed;
+    Strings added;
+    Strings added_in_probes;
+} DataRule;
+
+static bool has_bit(unsigned bits, unsigned number) {
+    return !bits || bits & 1U << number;
+}
+
+// A glob may leave out leading folders, so that "attention/*.cu" works from any build folder.
+static bool has_source(const DataRule *rule, const Command *command) {
+    Strings sources = job_sources(command);
+    VEC_EACH (source, &sources) {
+        const char *whole = path_join(env_working_folder(), *source);
+        const char *path = text_format("/%s", text_join(text_split(whole, "/\\"), "/"));
+        VEC_EACH (glob, &rule->sources)
+            if (text_matches(*source, *glob) || text_matches(path, *glob) ||
+                text_matches(path, text_format("*/%s", *glob)))
+                return true;
+    }
+    return false;
+}
+
+static bool has_host(const DataRule *rule, const Call *call) {
+    bool may_be_msvc = call_platform(call) == PLATFORM_WINDOWS || call->host_slot->is_assumed;
+    VEC_EACH (condition, &rule->hosts) {
+        if (condition->kind == HOST_MSVC && !may_be_msvc)
+            continue;
+        Host host = call_host(call);
+        if (host.kind == condition->kind && range_holds(condition->range, host.version))
+            return true;
+    }
+    return false;
+}
+
+static bool has_flag(Patterns patterns, const Call *call) {
+    // cl.exe also takes flags from these two variables.
+    Strings outside = {0};
+    Strings variables = call_platform(call) == PLATFORM_WINDOWS ? STRINGS("CL", "_CL_") : outside;
+    VEC_EACH (name, &variables)
+        if (env_get(*name))
+            strings_push(&outside, env_get(*name));
+    VEC_EACH (pattern, &patterns)
+        if (pattern_is_in(*pattern, call->command, outside))
+            return true;
+    return false;
+}
+
+// The cheap conditions come first.
+static bool holds(const DataRule *rule, const Call *call) {
+    return has_bit(rule->platforms, call_platform(call)) &&
+           range_holds(rule->cuda, call->toolkit->version) &&
+           (!rule->required.count || has_flag(rule->required, call)) &&
+           (!rule->kinds || has_bit(rule->kinds, job_kind(call->command))) &&
+           (!rule->sources.count || has_source(rule, call->command)) &&
+           (!rule->hosts.count || has_host(rule, call)) && !has_flag(rule->forbidden, call);
+}
+
+static void apply(Call *call) {
+    const DataRule *rule = call->rule->data;
+    if (!holds(rule, call))
+        return;
+    Strings removed = {0};
+    VEC_EACH (pattern, &rule->removed)
+        if (!call->probe && call_reparse(call))
+            strings_append(&removed, pattern_remove(*pattern, call->command));
+    Strings added = call->probe ? rule->added_in_probes : rule->added;
+    Strings deeds = {0};
+    if (removed.count)
+        strings_push(&deeds, text_format("removed %s", text_join(removed, " ")));
+    if (added.count) {
+        Origin origin = {.name = call->rule->name, .is_from_settings = rule->is_users};
+        command_append_from(call->command, added, origin);
+        strings_push(&deeds, text_format("added %s", text_join(added, " ")));
+    }
+    if (deeds.count)
+        call_report(call, "%s: %s", text_join(deeds, " and "), call->rule->summary);
+}
+
+// Words as a shell splits them, but a backslash is an ordinary character, as Windows paths need.
+static const char *split_words(const char *text, Strings *words) {
+    for (const char *c = text; *(c += strspn(c, " \t"));) {
+        Buffer word = {0};
+        char quote = '\0';
+        for (; *c && (quote || (*c != ' ' && *c != '\t')); c++) {
+            if (*c == quote)
+                quote = '\0';
+            else if (!quote && (*c == '"' || *c == '\''))
+                quote = *c;
+            else
+                buffer_add(&word, c, 1);
+        }
+        if (quote)
+            return "a quote is not closed";
+        strings_push(words, buffer_text(word));
+    }
+    return NULL;
+}
+
+static const char *read_patterns(const char *value, Patterns *patterns) {
+    Strings words = {0};
+    const char *error = split_words(value, &words);
+    return error ? error : patterns_read(words, patterns);
+}
+
+// A build system would record these as the compiler's defaults.
+static bool is_kept_from_probes(OptionId id) {
+    return id == OPT_STD || id == OPT_GPU_ARCHITECTURE || id == OPT_GPU_CODE ||
+           id == OPT_GENERATE_CODE;
+}
+
+static const char *read_add(const char *value, DataRule *rule) {
+    Strings words = {0};
+    const char *error = split_words(value, &words);
+    for (size_t i = 0; i < words.count && !error; i++) {
+        const char *word = words.items[i];
+        Spelling spelling = word[0] == '-' ? option_read(word, (Version){0}) : (Spelling){0};
+        Strings argument = STRINGS(word);
+        if (options[spelling.id].traits & TAKES_VALUE && !spelling.value) {
+            if (++i == words.count)
+                return text_format("%s needs a value", word);
+            strings_push(&argument, words.items[i]);
+        }
+        strings_append(&rule->added, argument);
+        if (!is_kept_from_probes(spelling.id))
+            strings_append(&rule->added_in_probes, argument);
+    }
+    return error;
+}
+
+// Sets a bit for each word of the value, by its place among the choices.
+static const char *read_choices(const char *value, Strings choices, unsigned *bits) {
+    Strings words = text_split(text_lower(value), ", \t|");
+    VEC_EACH (word, &words) {
+        unsigned place = 0;
+        while (place < choices.count && !text_equal(choices.items[place], *word))
+            place++;
+        if (place == choices.count)
+            return text_format("`%s` is not one of %s", *word, text_join(choices, ", "));
+        *bits |= 1U << place;
+    }
+    return NULL;
+}
+
+static const char *read_trait_when_off(const char *value, unsigned trait, DataRule *rule) {
+    value = text_lower(value);
+    if (strings_contain(STRINGS("off", "no", "false"), value))
+        rule->traits |= trait;
+    else if (!strings_contain(STRINGS("on", "yes", "true"), value))
+        return text_format("`%s` is neither on nor off", value);
+    return NULL;
+}
+
+static const char *read_default(const char *value, DataRule *rule) {
+    return read_trait_when_off(value, RULE_OPT_IN, rule);
+}
+
+static const char *read_probes(const char *value, DataRule *rule) {
+    return read_trait_when_off(value, RULE_NOT_IN_PROBES, rule);
+}
+
+static const char *read_reason(const char *value, DataRule *rule) {
+    rule->reason = value;
+    return NULL;
+}
+
+static const char *read_cuda(const char *value, DataRule *rule) {
+    if (rule->cuda.least || rule->cuda.below)
+        return "it is given twice; write both bounds on one line, as in >=12.8, <13";
+    if (range_read(value, &rule->cuda))
+        return NULL;
+    return text_format("`%s` is not a range such as 12, 12.0-12.6 or >=12.8, <13", value);
+}
+
+static const char *read_host(const char *value, DataRule *rule) {
+    Strings choices = text_split(text_lower(value), "|");
+    VEC_EACH (choice, &choices) {
+        HostCondition condition;
+        if (!host_condition_read(text_trim(*choice), &condition))
+            return text_format("`%s` is not a compiler such as gcc, clang 14 or msvc >=19.14",
+                               text_trim(*choice));
+        VEC_PUSH(&rule->hosts, condition);
+    }
+    return NULL;
+}
+
+static const char *read_os(const char *value, DataRule *rule) {
+    return read_choices(value, STRINGS("linux", "windows"), &rule->platforms);
+}
+
+static const char *read_phase(const char *value, DataRule *rule) {
+    unsigned bits = 0;
+    const char *error = read_choices(value, STRINGS("preprocess", "compile", "link"), &bits);
+    rule->kinds |= bits << CALL_PREPROCESS;
+    return error;
+}
+
+static const char *read_source(const char *value, DataRule *rule) {
+    return split_words(value, &rule->sources);
+}
+
+static const char *read_if(const char *value, DataRule *rule) {
+    return read_patterns(value, &rule->required);
+}
+
+static const char *read_unless(const char *value, DataRule *rule) {
+    return read_patterns(value, &rule->forbidden);
+}
+
+static const char *read_remove(const char *value, DataRule *rule) {
+    return read_patterns(value, &rule->removed);
+}
+
+static const struct {
+    const char *name;
+    const char *(*read)(const char *value, DataRule *rule);
+} keys[] = {
+    {"add", read_add},       {"cuda", read_cuda},     {"default", read_default},
+    {"host", read_host},     {"if", read_if},         {"os", read_os},
+    {"phase", read_phase},   {"probes", read_probes}, {"reason", read_reason},
+    {"remove", read_remove}, {"source", read_source}, {"unless", read_unless},
+};
+
+static const char *read_entry(const IniEntry *entry, DataRule *rule) {
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (!text_equal(entry->key, keys[i].name))
+            continue;
+        const char *error = *entry->value ? keys[i].read(entry->value, rule) : "it has no value";
+        return error ? text_format("%s: %s: %s", ini_place(entry), entry->key, error) : NULL;
+    }
+    Strings names = {0};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        strings_push(&names, keys[i].name);
+    const char *nearest = text_nearest(entry->key, names);
+    return text_format("%s: a rule has no key `%s`; %s", ini_place(entry), entry->key,
+                       nearest ? text_format("did you mean `%s`?", nearest)
+                               : text_format("its keys are %s", text_join(names, ", ")));
+}
+
+typedef VEC(DataRule) DataRules;
+
+// A section in a later file replaces one of the same name.
+static DataRule *rule_for(const IniEntry *entry, DataRules *rules) {
+    for (size_t i = rules->count; i--;) {
+        DataRule *rule = &rules->items[i];
+        if (!text_equal(rule->first_entry->section, entry->section))
+            continue;
+        if (!text_equal(rule->first_entry->origin, entry->origin))
+            *rule = (DataRule){.first_entry = entry};
+        return rule;
+    }
+    VEC_PUSH(rules, (DataRule){.first_entry = entry});
+    return &rules->items[rules->count - 1];
+}
+
+static const char *add_rule(const DataRule *data, Strings taken_names, Rules *rules) {
+    const IniEntry *entry = data->first_entry;
+    const char *name = text_after(entry->section, "rule");
+    name = name ? text_trim(name) : "";
+    const char *fault = NULL;
+    if (!*name || name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.+")])
+        fault = "needs a name of letters, digits and dashes, as in [rule fast-math]";
+    else if (strings_contain(taken_names, name))
+        fault = "has a built-in rule's name; choose another, and `disable` the built-in one";
+    else if (!data->added.count && !data->removed.count)
+        fault = "does nothing; give it `add` or `remove`";
+    if (fault)
+        return text_format("%s: [%s] %s", ini_place(entry), entry->section, fault);
+    const char *reason = data->reason ? data->reason : text_format("see %s", ini_place(entry));
+    VEC_PUSH(rules, (Rule){name, reason, data->traits, apply, data});
+    return NULL;
+}
+
+static const char *read_rules(IniEntries entries, bool is_users, Strings taken_names,
+                              Rules *rules) {
+    DataRules read = {0};
+    const char *error = NULL;
+    for (size_t i = 0; i < entries.count && !error; i++)
+        error = read_entry(&entries.items[i], rule_for(&entries.items[i], &read));
+    for (size_t i = 0; i < read.count && !error; i++) {
+        read.items[i].is_users = is_users;
+        error = add_rule(&read.items[i], taken_names, rules);
+    }
+    return error;
+}
+
+const char *data_rules_read_built_in(const char *text, const char *origin, Rules *rules) {
+    IniEntries entries = {0};
+    const char *error = ini_read(text, strlen(text), origin, &entries);
+    return error ? error : read_rules(entries, false, (Strings){0}, rules);
+}
+
+const char *data_rules_read_users(IniEntries entries, Strings taken_names, Rules *rules) {
+    return read_rules(entries, true, taken_names, rules);
+}

@@ -1,0 +1,18 @@
+// All the rules, in the order that they run, and which of them are on.
+#pragma once
+
+#include "rules/rule.h"
+
+typedef VEC(Rule) Rules;
+
+// Every rule: the built-in ones and those of `settings`. Returns NULL, or an error that names the
+// file and line of a wrong [rule] section, `enable`, `disable` or `arch`.
+const char *rules_list(const Settings *settings, Rules *rules);
+// The same checks alone.
+const char *rules_check(const Settings *settings);
+// Whether the rule is on, by default or through `enable` and `disable`.
+bool rule_is_on(const Rule *rule, const Settings *settings);
+
+// Applies each rule that is on. When the repairs leave the command with a flaw, the rest do not
+// run. An error is left in the call.
+void rules_apply(Call *call, Rules rules);

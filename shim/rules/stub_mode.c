@@ -1,0 +1,163 @@
+// From CUDA 13 the host stub of a kernel template is static, so another file cannot launch it.
+// Weak stubs mend that, but let one file's kernel stand in for another's. So only a file that
+// offers a kernel to others, by an explicit instantiation or specialisation, gets them.
+#include <string.h>
+
+#include "base/file.h"
+#include "base/process.h"
+#include "rules/core.h"
+#include "rules/stub_scan.h"
+
+static const char undefined_template_warning[] = "20280";
+
+// Options that choose what is made and where, which a look at the preprocessed text leaves out.
+static bool shapes_output(const Argument *argument) {
+    switch (argument->id) {
+    case OPT_OUTPUT_FILE:
+    case OPT_OUTPUT_DIRECTORY:
+    case OPT_OBJDIR_AS_TEMPDIR:
+    case OPT_KEEP:
+    case OPT_KEEP_DIR:
+    case OPT_SAVE_TEMPS:
+    case OPT_GENERATE_DEPENDENCIES_WITH_COMPILE:
+    case OPT_GENERATE_NONSYSTEM_DEPENDENCIES_WITH_COMPILE:
+    case OPT_GENERATE_DEPENDENCY_TARGETS:
+    case OPT_DEPENDENCY_OUTPUT:
+    case OPT_DEPENDENCY_TARGET_NAME:
+    case OPT_FDEVICE_TIME_TRACE:
+    case OPT_DRYRUN:
+    case OPT_THREADS:
+    case OPT_JOBSERVER:
+        return true;
+    case OPT_DEVICE_C: // it defines __CUDACC_RDC__, and -E beats it
+        return false;
+    default:
+        return argument->kind == ARGUMENT_INPUT ||
+               options[argument->id].traits & (SETS_PHASE | SHOWS_STEPS);
+    }
+}
+
+// nvcc hands its flags to a shell, and many can name a program. When a project is only being looked
+// at, what its settings add reaches nvcc only if it can do no more than steer the preprocessor.
+static bool is_inert(const Argument *argument) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789_=+-./:, ";
+    OptionId id = argument->id;
+    bool steers = id == OPT_DEFINE_MACRO || id == OPT_UNDEFINE_MACRO || id == OPT_INCLUDE_PATH ||
+                  id == OPT_SYSTEM_INCLUDE || id == OPT_PRE_INCLUDE || id == OPT_STD;
+    return steers && !argument->value[strspn(argument->value, plain)] && argument->value[0] != '-';
+}
+
+static Strings preprocess_command(const Call *call) {
+    Command command = command_copy(call->command);
+    VEC_EACH (argument, &command.arguments) {
+        bool is_barred = call->is_explained && argument->word.origin.is_from_settings;
+        if (shapes_output(argument) || (is_barred && !is_inert(argument)))
+            command_remove(&command, argument);
+    }
+    Strings argv = STRINGS(call->toolkit->nvcc);
+    strings_append(&argv, command_render(&command));
+    // -E shows the device's view, and stubs belong to the host's.
+    strings_append(&argv, STRINGS("-E", "-U__CUDA_ARCH__"));
+    return argv;
+}
+
+typedef struct {
+    bool is_weak;
+    const char *why;
+} Verdict;
+
+static Verdict verdict_on(const char *source, bool is_weak, const char *caveat) {
+    const char *deed = is_weak ? "explicitly instantiates or specialises a kernel template"
+                               : "explicitly instantiates no kernel template";
+    return (Verdict){is_weak, text_format("%s %s%s", source, deed, caveat)};
+}
+
+static Verdict look_at(const Call *call, const char *source) {
+    if (!file_is_regular(source) || text_starts_with(source, "/dev/fd/") ||
+        text_equal(source, "/dev/stdin"))
+        return (Verdict){false, text_format("%s cannot be read in advance", source)};
+    if (call->toolkit->root) {
+        Strings argv = preprocess_command(call);
+        strings_push(&argv, source);
+        Answer answer = process_ask(argv, -1);
+        if (answer.succeeded)
+            return verdict_on(source,
+                              stub_scan_text(buffer_text(answer.output), answer.output.count), "");
+    }
+    return verdict_on(source, stub_scan_source(source),
+                      " (judged without preprocessing, so its headers were not seen)");
+}
+
+// One flag serves all of a command's sources.
+static Verdict look_at_all(const Call *call, Strings sources) {
+    Verdict verdict = {0};
+    for (size_t i = 0; i < sources.count && !verdict.is_weak; i++)
+        verdict = look_at(call, sources.items[i]);
+    if (!verdict.is_weak && sources.count > 1)
+        verdict.why = "no source explicitly instantiates a kernel template";
+    return verdict;
+}
+
+static void set_stubs(Call *call, const char *are_static, const char *why) {
+    if (text_equal(command_value(call->command, OPT_STATIC_GLOBAL_TEMPLATE_STUB), are_static))
+        return;
+    VEC_EACH (argument, &call->command->arguments)
+        if (argument_is(argument, OPT_STATIC_GLOBAL_TEMPLATE_STUB))
+            command_remove(call->command, argument);
+    const char *flag = text_format("--static-global-template-stub=%s", are_static);
+    command_append(call->command, STRINGS(flag));
+    call_report(call, "added %s: %s", flag, why);
+}
+
+static void suppress_warning(Call *call, const char *why) {
+    Strings named = command_items(call->command, OPT_DIAG_SUPPRESS);
+    strings_append(&named, command_items(call->command, OPT_DIAG_WARN));
+    strings_append(&named, command_items(call->command, OPT_DIAG_ERROR));
+    if (strings_contain(named, undefined_template_warning))
+        return;
+    const char *flag = text_format("--diag-suppress=%s", undefined_template_warning);
+    command_append(call->command, STRINGS(flag));
+    call_report(call, "added %s, so that a kernel from another file can be launched; %s", flag,
+                why);
+}
+
+// The steps can decide at no cost only when cudafe++ runs, and on one source.
+static bool steps_can_decide(const Call *call, Strings sources) {
+    return call->steps_are_seen && call->toolkit->marks_static_stub && sources.count == 1 &&
+           job_makes_host_code(call->command) && !job_shows_steps(call->command) &&
+           !command_has(call->command, OPT_DRYRUN);
+}
+
+static void decide_per_file(Call *call, Strings sources) {
+    Verdict verdict = {false, "the preprocessed text will decide on its stubs"};
+    if (steps_can_decide(call, sources))
+        call->stubs_undecided = true;
+    else
+        verdict = look_at_all(call, sources);
+    if (verdict.is_weak) {
+        set_stubs(call, "false", verdict.why);
+        return;
+    }
+    if (call_cuda(call) < VERSION(13, 0) ||
+        command_has(call->command, OPT_STATIC_GLOBAL_TEMPLATE_STUB))
+        set_stubs(call, "true", verdict.why);
+    suppress_warning(call, verdict.why);
+}
+
+void choose_stub_mode(Call *call) {
+    if (call_cuda(call) < VERSION(12, 8) || call->probe == PROBE_IDENTITY ||
+        job_kind(call->command) != CALL_COMPILE)
+        return;
+    Strings sources = job_cuda_sources(call->command);
+    StubMode mode = call->settings->stub_mode;
+    if (!sources.count ||
+        (mode == STUB_AUTO && command_has(call->command, OPT_STATIC_GLOBAL_TEMPLATE_STUB)))
+        return;
+    if (mode == STUB_WEAK)
+        set_stubs(call, "false", "stub_mode is weak");
+    else if (mode == STUB_AUTO && call_cuda(call) < VERSION(13, 0))
+        set_stubs(call, "false", "it is this toolkit's default, and saying so avoids its warning");
+    else
+        decide_per_file(call, sources);
+}
