@@ -68,7 +68,7 @@ $(BUILD)/embedded.c: $(EMBEDDED) Makefile
 # What was built with other flags, or in another place, is built again.
 $(BUILD)/compile-flags: FORCE
 	@test -f $@ || CC=$(call quote,$(CC) $(CPPFLAGS) $(CFLAGS)) \
-	    scripts/provide --check $(filter-out $(if $(STATIC:no=),pkg-config),$(BUILD_PACKAGES))
+	    scripts/provide --check $(filter-out pkg-config,$(BUILD_PACKAGES))
 	@$(call record,$(CC) $(SHIM_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(CURDIR))
 
 $(BUILD)/link-flags: FORCE | $(BUILD)/compile-flags

@@ -47,4 +47,4 @@ dist-linux:
 	install -D -s $(BUILD)/release/nvcc-shim $(DIST)/$(RELEASE)-linux-$(shell uname -m)
 
 dist-windows: windows
-	install -D $(WINDOWS_PROGRAM) $(DIST)/$(RELEASE)-windows-x86_64.exe
+	install -D $(WINDOWS_BUILD)/nvcc-shim.exe $(DIST)/$(RELEASE)-windows-x86_64.exe

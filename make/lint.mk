@@ -8,15 +8,13 @@ SHELL_FILES = $(shell grep -rlE '^.!/.*[/ ](ba)?sh$$' .ci scripts tests) $(wildc
 PYTHON_FILES = $(call find_files,scripts tests examples,-name '*.py')
 
 TIDY_FLAGS = $(SHIM_FLAGS) $(TEST_DEFINES)
-# The libraries' headers serve every platform, so the host's are found after mingw-w64's own.
-tidy/shim/os/win32/% tidy/tests/windows/%: TIDY_FLAGS += --target=x86_64-w64-mingw32 \
-    -idirafter /usr/include -idirafter /usr/include/$(shell $(CC) -print-multiarch)
+tidy/shim/os/win32/% tidy/tests/windows/programs/%: TIDY_FLAGS += --target=$(MINGW) $(WINDOWS_CPPFLAGS)
 
 .PHONY: lint lint-format lint-shell lint-python
 
 lint:
-	@scripts/provide $(BUILD_PACKAGES) libcriterion-dev gcc-mingw-w64-x86-64-win32 \
-	    clang-format clang-tidy shellcheck python-linters
+	@scripts/provide $(BUILD_PACKAGES) libcriterion-dev clang-format clang-tidy shellcheck python-linters
+	@$(MAKE) --no-print-directory windows-libraries
 	@$(MAKE) $(IN_PARALLEL) --keep-going --output-sync=target \
 	    lint-format lint-shell lint-python $(C_FILES:%=tidy/%)
 	@echo 'lint: no findings'

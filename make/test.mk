@@ -19,23 +19,27 @@ TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 TEST_DEFINES = -iquote tests -DSOURCE_FOLDER='"$(CURDIR)"' -DBUILD_FOLDER='"$(abspath $(BUILD))"'
 TEST_LIBS = $(shell $(PKG_CONFIG) --libs criterion) $(SHARED_LIBS)
 
-.PHONY: test test-all unit unit-sanitized e2e coverage
+.PHONY: test test-all test-needs unit unit-sanitized e2e coverage
 .SECONDARY:
 
 # Make keeps the cores busy with suites, and a second test at once in each covers their waits.
-test:
-	@scripts/provide $(TEST_NEEDS)
+test: test-needs
 	@$(MAKE) $(IN_PARALLEL) --silent --keep-going --output-sync=target \
 	    TEST_FLAGS=$(call quote,-j2 $(TEST_FLAGS)) unit e2e unit-sanitized
 	@$(MAKE) $(IN_PARALLEL) --silent test-gpu
+
+# Only Debian can fetch the newer glibcs.
+test-needs:
+	@scripts/provide $(TEST_NEEDS)
+	@scripts/provide glibc-2.41 glibc-next || echo 'The tests that need a newer glibc will be skipped.'
 
 test-all:
 	@scripts/provide $(SLOW_TEST_NEEDS)
 	@SHIM_TEST_ALL=1 $(MAKE) --no-print-directory test
 
 # gcc saves the counts before an exec only in its GNU dialects.
-coverage:
-	@scripts/provide $(TEST_NEEDS) gcovr
+coverage: test-needs
+	@scripts/provide gcovr
 	@mkdir -p $(BUILD)/coverage && find $(BUILD)/coverage -name '*.gcda' -delete
 	@$(MAKE) $(IN_PARALLEL) --silent --output-sync=target TEST_FLAGS=$(call quote,-j2 $(TEST_FLAGS)) \
 	    BUILD=$(BUILD)/coverage CFLAGS='-O0 -std=gnu11 --coverage' unit e2e
