@@ -73,12 +73,15 @@ int file_replace(const char *path, const void *bytes, size_t size, int mode) {
         return file;
     bool written = file_write_at(file, bytes, size, 0);
     file_close(file);
-    uv_fs_t request;
-    int error =
-        written ? finish(&request, uv_fs_rename(NULL, &request, draft, path, NULL)) : UV_EIO;
+    int error = written ? file_rename(draft, path) : UV_EIO;
     if (error)
         file_remove(draft);
     return error;
+}
+
+int file_rename(const char *from, const char *to) {
+    uv_fs_t request;
+    return finish(&request, uv_fs_rename(NULL, &request, from, to, NULL));
 }
 
 void file_remove(const char *path) {

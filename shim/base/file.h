@@ -22,6 +22,7 @@ int file_read_rest(int file, size_t limit, Buffer *content);
 int file_read(const char *path, size_t limit, Buffer *content);
 // Writes beside the file and renames, so that a reader sees the old content or the new.
 int file_replace(const char *path, const void *bytes, size_t size, int mode);
+int file_rename(const char *from, const char *to);
 void file_remove(const char *path);
 
 // Follows links. False when there is no such file.

@@ -3,13 +3,19 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
 
 PRINTF_LIKE(2, 0) static void say(const char *level, const char *format, va_list values) {
     // One write for the whole line, so that parallel compiles do not split it.
-    char text[8192];
-    vsnprintf(text, sizeof text, format, values);
+    char line[8192];
+    size_t start = (size_t)snprintf(line, sizeof line, "nvcc-shim: %s: ", level);
+    vsnprintf(line + start, sizeof line - start, format, values);
+    size_t length = strlen(line);
+    line[length] = '\n';
     fflush(stdout);
-    fprintf(stderr, "nvcc-shim: %s: %s\n", level, text);
+    file_write_at(FILE_STDERR, line, length + 1, -1);
 }
 
 #define SAY(level, format)                                                                         \
@@ -35,4 +41,9 @@ void message_error(const char *format, ...) {
 void message_fatal(const char *format, ...) {
     SAY("error", format);
     exit(1);
+}
+
+void message_fatal_if(const char *error) {
+    if (error)
+        message_fatal("%s", error);
 }

@@ -8,3 +8,5 @@ void message_warning(const char *format, ...) PRINTF_LIKE(1, 2);
 void message_error(const char *format, ...) PRINTF_LIKE(1, 2);
 // An error, then exit code 1.
 _Noreturn void message_fatal(const char *format, ...) PRINTF_LIKE(1, 2);
+// The same, when a stage has returned an error and not NULL.
+void message_fatal_if(const char *error);

@@ -60,3 +60,8 @@ const char *path_join(const char *folder, const char *name) {
 bool path_is_absolute(const char *path) {
     return root_length(path) > 0;
 }
+
+bool path_is_stream(const char *path) {
+    return text_equal(path, "-") || text_starts_with(path, "/dev/std") ||
+           text_starts_with(path, "/dev/fd/") || text_starts_with(path, "/proc/");
+}

@@ -11,3 +11,5 @@ const char *path_parent(const char *path);
 // `name` under `folder`, or `name` itself when it is absolute.
 const char *path_join(const char *folder, const char *name);
 bool path_is_absolute(const char *path);
+// "-", /dev/stdout and their like: what is written there cannot be taken back.
+bool path_is_stream(const char *path);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "os/private_folder.h"
 #include "os/system.h"
 
 enum { LARGEST_READ = 1 << 20 };
@@ -16,7 +17,7 @@ const char *state_folder(const char *root) {
     const char *folder = user_folder(root);
     if (os_is_private_folder(folder))
         return folder;
-    return folder_make(folder, 0700) && os_is_private_folder(folder) ? folder : NULL;
+    return os_make_private_folder(folder) && os_is_private_folder(folder) ? folder : NULL;
 }
 
 int state_open(const char *root, const char *name) {

@@ -18,9 +18,10 @@
 #include "base/file.h"
 #include "os/posix/bell.h"
 #include "os/posix/family.h"
+#include "os/posix/guardian.h"
 #include "os/posix/signals.h"
 
-enum { RELAY_KEPT = 4 << 20, NANOSECONDS_PER_MS = 1000000 };
+enum { RELAY_KEPT = 4 << 20, TIME_TO_TIDY_MS = 200, NANOSECONDS_PER_MS = 1000000 };
 
 // One of the child's streams, as the shim reads it.
 typedef struct {
@@ -112,6 +113,7 @@ static int become_program(void *context) {
 int os_spawn(const Launch *launch, Child *child) {
     signals_catch();
     family_mark();
+    guardian_renew();
     *child = (Child){.handles = NEW(struct ChildHandles)};
     Tap *taps = child->handles->taps;
     taps[0] = open_tap(launch->output, false, STDOUT_FILENO, &child->output);
@@ -161,9 +163,19 @@ static bool reap(Child *child, int options) {
     return true;
 }
 
+static uint64_t deadline_after(int timeout_ms) {
+    return timeout_ms < 0 ? UINT64_MAX : uv_hrtime() + (uint64_t)timeout_ms * NANOSECONDS_PER_MS;
+}
+
+static int poll_until(struct pollfd *watched, nfds_t count, uint64_t deadline) {
+    uint64_t now = uv_hrtime();
+    uint64_t left = deadline > now ? deadline - now : 0;
+    struct timespec limit = {(time_t)(left / 1000000000), (long)(left % 1000000000)};
+    return ppoll(watched, count, deadline == UINT64_MAX ? NULL : &limit, signals_catch());
+}
+
 Event os_wait(Child *child, Bell *bell, int timeout_ms) {
-    const sigset_t *mask = signals_catch();
-    uint64_t deadline = uv_hrtime() + (uint64_t)timeout_ms * NANOSECONDS_PER_MS;
+    uint64_t deadline = deadline_after(timeout_ms);
     Tap untapped[2] = {{.reader = -1}, {.reader = -1}};
     Tap *taps = child ? child->handles->taps : untapped;
     for (bool polled = false;; polled = true) {
@@ -171,16 +183,15 @@ Event os_wait(Child *child, Bell *bell, int timeout_ms) {
             return EVENT_CANCELLED;
         if (child && reap(child, WNOHANG))
             return EVENT_ENDED;
-        uint64_t now = uv_hrtime();
-        uint64_t left = deadline > now ? deadline - now : 0;
-        if (timeout_ms >= 0 && !left && polled)
+        if (polled && uv_hrtime() >= deadline)
             return EVENT_TIMEOUT;
 
         struct pollfd watched[] = {{.fd = taps[0].reader, .events = POLLIN},
                                    {.fd = taps[1].reader, .events = POLLIN},
                                    {.fd = bell ? bell->fifo : -1, .events = POLLIN}};
-        struct timespec limit = {(time_t)(left / 1000000000), (long)(left % 1000000000)};
-        if (ppoll(watched, COUNT_OF(watched), timeout_ms < 0 ? NULL : &limit, mask) <= 0)
+        uint64_t guardian_due = guardian_attend();
+        if (poll_until(watched, COUNT_OF(watched),
+                       guardian_due < deadline ? guardian_due : deadline) <= 0)
             continue;
         for (int i = 0; i < 2; i++)
             if (watched[i].revents)
@@ -192,12 +203,19 @@ Event os_wait(Child *child, Bell *bell, int timeout_ms) {
 }
 
 uint64_t os_measure(Child *child) {
-    FamilyMemory memory = family_memory(child->pid);
-    if (memory.private_bytes > child->peak_bytes)
-        child->peak_bytes = memory.private_bytes;
-    if (memory.mapped_bytes > child->handles->mapped_bytes)
-        child->handles->mapped_bytes = memory.mapped_bytes;
-    return memory.private_bytes;
+    ArenaMark before = arena_mark();
+    uint64_t held = 0;
+    Pids family = family_of(child->pid);
+    VEC_EACH (member, &family) {
+        ProcessMemory memory = process_memory(*member);
+        held += memory.private_bytes;
+        if (memory.mapped_bytes > child->handles->mapped_bytes)
+            child->handles->mapped_bytes = memory.mapped_bytes;
+    }
+    arena_release(before);
+    if (held > child->peak_bytes)
+        child->peak_bytes = held;
+    return held;
 }
 
 void os_pause(Child *child, bool paused) {
@@ -205,6 +223,12 @@ void os_pause(Child *child, bool paused) {
 }
 
 void os_kill(Child *child) {
+    if (child->handles->ended)
+        return;
+    family_end(child->pid);
+    uint64_t deadline = deadline_after(TIME_TO_TIDY_MS);
+    while (!reap(child, WNOHANG) && uv_hrtime() < deadline)
+        poll_until(NULL, 0, deadline);
     if (!child->handles->ended)
         family_signal(child->pid, SIGKILL);
     reap(child, 0);
@@ -217,7 +241,7 @@ bool os_was_killed(Ending ending) {
 
 int os_exec(Strings argv) {
     fflush(NULL);
-    family_unguard();
+    guardian_dismiss();
     signals_restore();
     execvp(argv.items[0], (char *const *)argv.items);
     return uv_translate_sys_error(errno);
@@ -225,7 +249,7 @@ int os_exec(Strings argv) {
 
 void os_end(Ending ending) {
     fflush(NULL);
-    family_unguard();
+    guardian_dismiss();
     if (ending.signal)
         signals_die_by(ending.signal);
     exit((int)ending.code);

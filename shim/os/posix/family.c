@@ -1,11 +1,10 @@
 #include "os/posix/family.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
+
 #include <unistd.h>
 
 #include "base/arena.h"
@@ -15,10 +14,7 @@
 
 enum { LARGEST_PROC_FILE = 8 << 20 };
 
-typedef VEC(pid_t) Pids;
-
 static char mark[48];
-static pid_t guardian;
 
 static Buffer read_proc(const char *path) {
     Buffer content = {0};
@@ -36,45 +32,55 @@ static void add_children(pid_t pid, Pids *pids) {
     }
 }
 
-// Parents come first. A parent gets `signal_first` before its children are listed.
-static Pids family_of(pid_t pid, int signal_first) {
+// Each process gets `signal_first`, if any, before its children are listed.
+static Pids walk(pid_t pid, int signal_first, Pids *childless) {
     Pids pids = {0};
     VEC_PUSH(&pids, pid);
     for (size_t i = 0; i < pids.count; i++) {
         if (signal_first)
             kill(pids.items[i], signal_first);
+        size_t before = pids.count;
         add_children(pids.items[i], &pids);
+        if (childless && pids.count == before)
+            VEC_PUSH(childless, pids.items[i]);
     }
     return pids;
 }
 
-FamilyMemory family_memory(pid_t pid) {
-    ArenaMark before = arena_mark();
+Pids family_of(pid_t pid) {
+    return walk(pid, 0, NULL);
+}
+
+ProcessMemory process_memory(pid_t pid) {
+    Strings pages = text_split(buffer_text(read_proc(text_format("/proc/%d/statm", pid))), " ");
+    if (pages.count < 3)
+        return (ProcessMemory){0};
     uint64_t page = (uint64_t)getpagesize();
-    FamilyMemory memory = {0};
-    Pids pids = family_of(pid, 0);
-    VEC_EACH (member, &pids) {
-        Strings pages =
-            text_split(buffer_text(read_proc(text_format("/proc/%d/statm", *member))), " ");
-        if (pages.count < 3)
-            continue;
-        uint64_t resident = strtoull(pages.items[1], NULL, 10) * page;
-        uint64_t mapped = strtoull(pages.items[2], NULL, 10) * page;
-        memory.private_bytes += resident > mapped ? resident - mapped : 0;
-        if (mapped > memory.mapped_bytes)
-            memory.mapped_bytes = mapped;
-    }
-    arena_release(before);
-    return memory;
+    uint64_t resident = strtoull(pages.items[1], NULL, 10) * page;
+    uint64_t mapped = strtoull(pages.items[2], NULL, 10) * page;
+    return (ProcessMemory){resident > mapped ? resident - mapped : 0, mapped};
+}
+
+static void signal_each(Pids pids, int number) {
+    VEC_EACH (pid, &pids)
+        kill(*pid, number);
 }
 
 void family_signal(pid_t pid, int number) {
     ArenaMark before = arena_mark();
-    // Stopped first, a process can neither start a child unseen nor report the death of one.
-    Pids pids = family_of(pid, number == SIGKILL ? SIGSTOP : number);
-    if (number == SIGKILL)
-        VEC_EACH (member, &pids)
-            kill(*member, SIGKILL);
+    // Stopped first, a process can neither start a child unseen nor be orphaned before it is
+    // listed.
+    signal_each(walk(pid, number == SIGCONT ? 0 : SIGSTOP, NULL), number);
+    arena_release(before);
+}
+
+void family_end(pid_t pid) {
+    ArenaMark before = arena_mark();
+    Pids workers = {0};
+    Pids all = walk(pid, SIGSTOP, &workers);
+    signal_each(workers, SIGKILL);
+    signal_each(all, SIGTERM);
+    signal_each(all, SIGCONT);
     arena_release(before);
 }
 
@@ -95,7 +101,7 @@ static bool is_stray(pid_t pid) {
 
 void os_end_strays(void) {
     // A process shows no environment for a moment during exec, so one quiet pass is not enough.
-    enum { QUIET_PASSES = 2, MOST_PASSES = 200 };
+    enum { QUIET_PASSES = 2, GENTLE_PASSES = 10, MOST_PASSES = 200 };
     for (int pass = 0, quiet = 0; *mark && quiet < QUIET_PASSES && pass < MOST_PASSES; pass++) {
         ArenaMark before = arena_mark();
         quiet++;
@@ -103,41 +109,14 @@ void os_end_strays(void) {
         VEC_EACH (name, &names) {
             pid_t pid = (pid_t)strtol(*name, NULL, 10);
             if (is_stray(pid)) {
-                family_signal(pid, SIGKILL);
+                if (pass == 0)
+                    family_end(pid);
+                else if (pass > GENTLE_PASSES)
+                    family_signal(pid, SIGKILL);
                 quiet = 0;
             }
         }
         arena_release(before);
         uv_sleep(2);
     }
-}
-
-// No handler runs after SIGKILL, so a second process waits for this one's end of a pipe to close.
-void os_guard(void (*clean_up)(const void *context), const void *context) {
-    int lifeline[2];
-    if (guardian > 0 || pipe2(lifeline, O_CLOEXEC) != 0)
-        return;
-    guardian = fork();
-    if (guardian != 0) {
-        close(lifeline[0]);
-        return;
-    }
-    // It keeps the standard streams, so that a build waits for the clean-up, but not a seat's lock.
-    dup2(lifeline[0], STDIN_FILENO);
-    for (int file = STDERR_FILENO + 1; file <= lifeline[1]; file++)
-        close(file);
-    char none;
-    if (read(STDIN_FILENO, &none, 1) == 0) {
-        os_end_strays();
-        clean_up(context);
-    }
-    _exit(0);
-}
-
-void family_unguard(void) {
-    if (guardian <= 0)
-        return;
-    kill(guardian, SIGKILL);
-    waitpid(guardian, NULL, 0);
-    guardian = 0;
 }

@@ -7,7 +7,8 @@
 
 #include "base/arena.h"
 
-static const int caught[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD};
+// SIGXFSZ would end the shim when a state file passes `ulimit -f`.
+static const int caught[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD, SIGXFSZ};
 
 static bool catching;
 static bool came_ignored[COUNT_OF(caught)];
@@ -16,7 +17,7 @@ static sigset_t waiting_mask;
 static volatile sig_atomic_t cancellation;
 
 static void note(int number) {
-    if (number != SIGCHLD)
+    if (number != SIGCHLD && number != SIGXFSZ)
         cancellation = number;
 }
 

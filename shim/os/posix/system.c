@@ -74,8 +74,11 @@ int os_open_private(const char *path, int flags) {
 
 bool os_is_trusted(int file) {
     struct stat status;
-    return fstat(file, &status) == 0 && (status.st_uid == geteuid() || status.st_uid == 0) &&
-           only_owner_writes(&status);
+    if (fstat(file, &status) != 0 || (status.st_uid != geteuid() && status.st_uid != 0))
+        return false;
+    // Many systems give each user a group of their own, and a umask that lets that group write.
+    bool own_group = geteuid() != 0 && status.st_gid == geteuid() && status.st_gid == getegid();
+    return own_group ? !(status.st_mode & S_IWOTH) : only_owner_writes(&status);
 }
 
 bool os_is_program(const char *path) {

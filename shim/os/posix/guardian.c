@@ -1,0 +1,65 @@
+#include "os/posix/guardian.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <uv.h>
+
+#include "os/child.h"
+
+// Until then nvcc has started no step, and its own death with the shim's is enough.
+enum { DELAY_NS = 8000000, OWN_FILES = 256 };
+
+static void (*clean_up_call)(const void *context);
+static const void *clean_up_context;
+static uint64_t due = UINT64_MAX;
+static pid_t guardian;
+static int lifeline[2];
+
+void os_guard(void (*clean_up)(const void *context), const void *context) {
+    clean_up_call = clean_up;
+    clean_up_context = context;
+}
+
+void guardian_renew(void) {
+    guardian_dismiss();
+    if (clean_up_call)
+        due = uv_hrtime() + DELAY_NS;
+}
+
+static _Noreturn void keep_watch(void) {
+    // It keeps the output streams, so that a build waits for the clean-up, but not a seat's lock.
+    dup2(lifeline[0], STDIN_FILENO);
+    close(lifeline[1]);
+    for (int file = STDERR_FILENO + 1; file < OWN_FILES; file++)
+        close(file);
+    char none;
+    if (read(STDIN_FILENO, &none, 1) == 0) {
+        os_end_strays();
+        clean_up_call(clean_up_context);
+    }
+    _exit(0);
+}
+
+uint64_t guardian_attend(void) {
+    if (due == UINT64_MAX || uv_hrtime() < due)
+        return due;
+    due = UINT64_MAX;
+    if (pipe2(lifeline, O_CLOEXEC) != 0)
+        return due;
+    guardian = fork();
+    if (guardian == 0)
+        keep_watch();
+    close(lifeline[0]);
+    return due;
+}
+
+void guardian_dismiss(void) {
+    if (guardian <= 0)
+        return;
+    kill(guardian, SIGKILL);
+    waitpid(guardian, NULL, 0);
+    close(lifeline[1]);
+    guardian = 0;
+}
