@@ -1,0 +1,79 @@
+// Two files that are appended to in turn: when the new one is full, it replaces the old.
+#include "schedule/diary.h"
+
+#include <math.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/state.h"
+#include "os/system.h"
+#include "schedule/record.h"
+
+static const char *const file_names[] = {"diary-1", "diary-1.old"};
+
+enum { FULL_SIZE = 16 << 20, STORED_SIZE = RECORD_SIZE(DiaryEntry) };
+
+// A quiet spell this long ends a build. Under make or ninja, other work may fill a longer one.
+static double longest_gap(const DiaryEntry *entry) {
+    return entry->build ? 3600 : 30;
+}
+
+static int64_t size_of(int file) {
+    uv_fs_t request;
+    int64_t size = uv_fs_fstat(NULL, &request, file, NULL) ? 0 : (int64_t)request.statbuf.st_size;
+    uv_fs_req_cleanup(&request);
+    return size;
+}
+
+void diary_add(const char *state_dir, const DiaryEntry *entry) {
+    const char *folder = state_folder(state_dir);
+    const char *path = folder ? path_join(folder, file_names[0]) : NULL;
+    int file = path ? os_open_private(path, UV_FS_O_RDWR | UV_FS_O_APPEND | UV_FS_O_CREAT) : -1;
+    if (file < 0)
+        return;
+    record_write(file, -1, entry, sizeof *entry);
+    bool full = size_of(file) > FULL_SIZE;
+    file_close(file);
+    if (full)
+        file_rename(path, path_join(folder, file_names[1]));
+}
+
+// Reads backwards, so the time taken follows the last build's size. False once that build is whole.
+static bool collect(int file, DiaryEntries *build, double *began) {
+    char block[256 * STORED_SIZE];
+    for (int64_t end = size_of(file); end >= STORED_SIZE;) {
+        int64_t size =
+            end < (int64_t)sizeof block ? end - end % STORED_SIZE : (int64_t)sizeof block;
+        end -= size;
+        if (file_read_at(file, block, (size_t)size, end) != size)
+            return false;
+        for (int64_t at = size - STORED_SIZE; at >= 0; at -= STORED_SIZE) {
+            DiaryEntry entry;
+            if (!record_unpack(block + at, &entry, sizeof entry))
+                continue;
+            entry.source[sizeof entry.source - 1] = entry.step[sizeof entry.step - 1] = '\0';
+            if (build->count && entry.ended < *began - longest_gap(build->items))
+                return false;
+            if (build->count && entry.build != build->items[0].build)
+                continue;
+            *began = fmin(*began, entry.ended - entry.ran - entry.waited);
+            VEC_PUSH(build, entry);
+        }
+    }
+    return true;
+}
+
+DiaryEntries diary_last_build(const char *state_dir) {
+    DiaryEntries build = {0};
+    double began = INFINITY;
+    const char *folder = state_folder(state_dir);
+    bool more = folder;
+    for (size_t i = 0; more && i < 2; i++) {
+        int file = os_open_private(path_join(folder, file_names[i]), UV_FS_O_RDONLY);
+        if (file < 0)
+            continue;
+        more = collect(file, &build, &began);
+        file_close(file);
+    }
+    return build;
+}

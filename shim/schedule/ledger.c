@@ -1,0 +1,177 @@
+#include "schedule/ledger.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/arena.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/state.h"
+#include "schedule/record.h"
+
+typedef struct {
+    double heard;
+    Seat seat;
+} Entry;
+
+// The file holds the gate's number, the notes, the samples, and then the seats.
+enum {
+    NOTES_AT = sizeof(uint32_t),
+    SAMPLES_AT = NOTES_AT + RECORD_SIZE(Notes),
+    SEATS_AT = SAMPLES_AT + RECORD_SIZE(Samples),
+    MOST_SEATS = 16384,
+    GATES = 1024,
+    GATE_PATIENCE_MS = 100,
+};
+
+double monotonic_seconds(void) {
+    return (double)uv_hrtime() / 1e9;
+}
+
+Ledger ledger_open(const char *root, uint64_t memory_pool) {
+    const char *name = text_format("ledger-1-%016" PRIx64, memory_pool);
+    return (Ledger){.root = root, .name = name, .file = state_open(root, name), .number = -1};
+}
+
+void ledger_close(Ledger *ledger) {
+    if (ledger->file >= 0)
+        file_close(ledger->file);
+    ledger->file = -1;
+}
+
+void ledger_lock(Ledger *ledger) {
+    uint32_t waited_for = 0;
+    for (int waited_ms = 0; ledger->file >= 0; waited_ms++) {
+        uint32_t turn = 0;
+        file_read_at(ledger->file, &turn, sizeof turn, 0);
+        if (turn != waited_for)
+            waited_ms = 0;
+        waited_for = turn;
+        ledger->gate = MOST_SEATS + turn % GATES;
+        LockResult result = os_try_lock(ledger->file, ledger->gate);
+        if (result == LOCK_TAKEN)
+            return;
+        // A holder that takes this long has been stopped, so everybody moves on to the next gate.
+        turn++;
+        if (result == LOCK_UNSUPPORTED ||
+            (waited_ms >= GATE_PATIENCE_MS && !file_write_at(ledger->file, &turn, sizeof turn, 0)))
+            ledger_close(ledger);
+        uv_sleep(1);
+    }
+}
+
+void ledger_unlock(const Ledger *ledger) {
+    if (ledger->file >= 0)
+        os_unlock(ledger->file, ledger->gate);
+}
+
+static int64_t seat_offset(int64_t number) {
+    return SEATS_AT + number * (int64_t)RECORD_SIZE(Entry);
+}
+
+static void clear_seat(const Ledger *ledger, int64_t number) {
+    static const char nothing[sizeof(uint64_t)];
+    file_write_at(ledger->file, nothing, sizeof nothing, seat_offset(number));
+}
+
+static bool clear_if_dead(const Ledger *ledger, uint32_t number) {
+    bool dead = !os_is_locked_by_other(ledger->file, number);
+    if (dead)
+        clear_seat(ledger, number);
+    return dead;
+}
+
+typedef VEC(Entry) Entries;
+
+static Entries read_entries(const Ledger *ledger) {
+    Entries entries = {0};
+    char block[64 * RECORD_SIZE(Entry)];
+    for (int64_t size = sizeof block; size == sizeof block && entries.count < MOST_SEATS;) {
+        size = file_read_at(ledger->file, block, sizeof block, seat_offset((int64_t)entries.count));
+        for (int64_t at = 0; at + (int64_t)RECORD_SIZE(Entry) <= size;
+             at += (int64_t)RECORD_SIZE(Entry)) {
+            Entry entry;
+            record_unpack(block + at, &entry, sizeof entry);
+            VEC_PUSH(&entries, entry);
+        }
+    }
+    return entries;
+}
+
+Claims ledger_read(const Ledger *ledger) {
+    Claims claims = {0};
+    Entries entries = read_entries(ledger);
+    double now = monotonic_seconds();
+    for (uint32_t number = 0; number < entries.count; number++) {
+        const Entry *entry = &entries.items[number];
+        if (entry->seat.state == SEAT_EMPTY || number == ledger->number)
+            continue;
+        double beat = (seat_has_started(&entry->seat) ? STARTED_BEAT_MS : WAITING_BEAT_MS) / 1e3;
+        double overdue = fabs(now - entry->heard) - beat;
+        if ((overdue > 0 && clear_if_dead(ledger, number)) || overdue > 1)
+            continue;
+        VEC_PUSH(&claims, (Claim){.seat = &entry->seat, .number = number});
+    }
+    return claims;
+}
+
+static void take_seat(Ledger *ledger) {
+    Entries entries = read_entries(ledger);
+    for (uint32_t number = 0; number < MOST_SEATS; number++) {
+        bool listed = number < entries.count && entries.items[number].seat.state != SEAT_EMPTY;
+        if (!listed && os_try_lock(ledger->file, number) == LOCK_TAKEN) {
+            ledger->number = number;
+            return;
+        }
+    }
+    ledger_close(ledger);
+}
+
+void ledger_publish(Ledger *ledger, const Seat *seat) {
+    if (ledger->file >= 0 && ledger->number < 0)
+        take_seat(ledger);
+    if (ledger->file < 0)
+        return;
+    Entry entry = {monotonic_seconds(), *seat};
+    if (seat->state == SEAT_EMPTY)
+        clear_seat(ledger, ledger->number);
+    else
+        record_write(ledger->file, seat_offset(ledger->number), &entry, sizeof entry);
+}
+
+static const char *bell_path(const Ledger *ledger, int64_t number) {
+    const char *folder = ledger->file >= 0 ? state_folder(ledger->root) : NULL;
+    return folder ? path_join(folder, text_format("%s.%" PRId64, ledger->name, number)) : NULL;
+}
+
+Bell *ledger_listen(const Ledger *ledger) {
+    const char *path = bell_path(ledger, ledger->number);
+    return path ? os_bell_listen(path) : NULL;
+}
+
+bool ledger_ring(const Ledger *ledger, uint32_t number) {
+    if (clear_if_dead(ledger, number))
+        return false;
+    const char *path = bell_path(ledger, number);
+    if (path)
+        os_bell_ring(path);
+    return true;
+}
+
+Notes ledger_notes(const Ledger *ledger) {
+    Notes notes;
+    record_read(ledger->file, NOTES_AT, &notes, sizeof notes);
+    return notes;
+}
+
+void ledger_write_notes(const Ledger *ledger, const Notes *notes) {
+    record_write(ledger->file, NOTES_AT, notes, sizeof *notes);
+}
+
+void ledger_samples(const Ledger *ledger, Samples *samples) {
+    record_read(ledger->file, SAMPLES_AT, samples, sizeof *samples);
+}
+
+void ledger_write_samples(const Ledger *ledger, const Samples *samples) {
+    record_write(ledger->file, SAMPLES_AT, samples, sizeof *samples);
+}

@@ -1,0 +1,57 @@
+// The file in which the shims of one memory pool list their steps.
+//
+// A seat belongs to whoever holds its lock, and only its owner writes it. Everything in the file
+// has a checksum, and owners keep writing their seats, so a damaged ledger mends itself. Without a
+// ledger, each function acts as if this step were the only one.
+#pragma once
+
+#include <stdbool.h>
+
+#include "os/sharing.h"
+#include "schedule/policy.h"
+
+// How often an owner must publish its seat. One that falls silent, as after Ctrl-Z, is passed over.
+enum { STARTED_BEAT_MS = 100, WAITING_BEAT_MS = 1500 };
+
+// What one review leaves for the next. Times are on the monotonic clock.
+typedef struct {
+    double reviewed;
+    double spare;
+    double measured; // when `available` was read
+    double available;
+    double falling;
+    double evicted;
+    double after_eviction; // what was available then
+    uint64_t explained; // a long wait has been explained on a terminal since the ledger was empty
+} Notes;
+
+typedef struct {
+    const char *root;
+    const char *name;
+    int file;       // negative when there is no ledger
+    int64_t number; // of this step's seat; -1 until it has one
+    uint32_t gate;  // the lock that ledger_lock took
+} Ledger;
+
+double monotonic_seconds(void);
+
+Ledger ledger_open(const char *root, uint64_t memory_pool);
+void ledger_close(Ledger *ledger);
+
+// Decisions are made one at a time, but a holder that is stopped delays the others only briefly.
+void ledger_lock(Ledger *ledger);
+void ledger_unlock(const Ledger *ledger);
+
+// The other live steps.
+Claims ledger_read(const Ledger *ledger);
+// Takes a seat the first time. An empty seat gives it up.
+void ledger_publish(Ledger *ledger, const Seat *seat);
+
+Bell *ledger_listen(const Ledger *ledger);
+// Wakes a seat's owner. False when it has died, and then the seat is cleared.
+bool ledger_ring(const Ledger *ledger, uint32_t number);
+
+Notes ledger_notes(const Ledger *ledger);
+void ledger_write_notes(const Ledger *ledger, const Notes *notes);
+void ledger_samples(const Ledger *ledger, Samples *samples);
+void ledger_write_samples(const Ledger *ledger, const Samples *samples);

@@ -1,0 +1,317 @@
+// One step's life: it takes a seat, waits, runs, and may be paused or sent back to the queue.
+#include "schedule/schedule.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/arena.h"
+#include "base/env.h"
+#include "base/file.h"
+#include "os/ancestry.h"
+#include "schedule/diary.h"
+#include "schedule/record.h"
+#include "schedule/review.h"
+
+// Set for a step's descendants. A shim among them would wait for the core that its ancestor holds.
+static const char seated_variable[] = "_NVCC_SHIM_SEATED";
+
+static const double long_wait = 5; // seconds
+enum { FIRST_MEASUREMENT_MS = 10, POLL_WITHOUT_BELL_MS = 50 };
+
+typedef struct {
+    const Step *step;
+    Budget budget;
+    Ledger ledger;
+    Seat seat;
+    Bell *bell;
+    bool listened;
+    double megabyte_seconds; // in this attempt
+} Sitting;
+
+static const Claim *own_claim(Claims claims, const Seat *seat) {
+    VEC_EACH (claim, &claims)
+        if (claim->seat == seat)
+            return claim;
+    return NULL;
+}
+
+// Wakes the steps that have something to do. False when one of them turned out to be dead.
+static bool ring_others(const Sitting *sitting, Claims claims) {
+    bool all_alive = true;
+    VEC_EACH (claim, &claims)
+        if (claim->seat != &sitting->seat && claim_must_act(claim))
+            all_alive &= ledger_ring(&sitting->ledger, claim->number);
+    return all_alive;
+}
+
+// Once for all the steps of a build, or a high -j would fill the terminal.
+static void explain_wait(const Sitting *sitting, const Claim *claim, Notes *notes, Buffer *line) {
+    if (notes->explained || claim->verdict == VERDICT_RUN)
+        return;
+    notes->explained = true;
+    buffer_format(line,
+                  "nvcc-shim: note: %s (%s) %s; the budget is %u steps at once in %s; "
+                  "`nvcc-shim --status` shows the queue\n",
+                  sitting->step->source, sitting->step->name, claim_describe(claim),
+                  sitting->budget.jobs, budget_describe(&sitting->budget));
+}
+
+// Reviews all seats under the lock, and publishes the state that this step is about to enter.
+static Verdict decide(Sitting *sitting, bool explain) {
+    Ledger *ledger = &sitting->ledger;
+    Seat *seat = &sitting->seat;
+    ArenaMark before = arena_mark();
+    ledger_lock(ledger);
+    if (ledger->number < 0)
+        ledger_publish(ledger, seat);
+    Notes notes = ledger_notes(ledger);
+    Claims claims = review_seats(ledger, &sitting->budget, seat->state ? seat : NULL, &notes);
+    for (size_t tries = claims.count; tries && !ring_others(sitting, claims); tries--)
+        claims = review_seats(ledger, &sitting->budget, seat->state ? seat : NULL, &notes);
+
+    const Claim *claim = own_claim(claims, seat);
+    Verdict verdict = claim ? claim->verdict : VERDICT_AWAIT_CORE;
+    Buffer explanation = {0};
+    if (claim && explain)
+        explain_wait(sitting, claim, &notes, &explanation);
+    if (!claims.count)
+        notes.explained = false;
+    if (verdict == VERDICT_RUN || verdict == VERDICT_PAUSE)
+        seat->state = verdict == VERDICT_RUN ? SEAT_RUNNING : SEAT_PAUSED;
+    ledger_publish(ledger, seat);
+    ledger_write_notes(ledger, &notes);
+    ledger_unlock(ledger);
+
+    file_write_at(sitting->step->terminal, explanation.items, explanation.count, -1);
+    arena_release(before);
+    return verdict;
+}
+
+// A step that starts at once and ends quickly never needs its bell.
+static void listen_once(Sitting *sitting) {
+    if (!sitting->listened)
+        sitting->bell = ledger_listen(&sitting->ledger);
+    sitting->listened = true;
+}
+
+static bool review_is_due(Notes notes, int interval_ms) {
+    return fabs(monotonic_seconds() - notes.reviewed) * 1000 >= interval_ms;
+}
+
+// False when the shim was told to stop.
+static bool await_turn(Sitting *sitting) {
+    double began = monotonic_seconds();
+    bool may_explain = sitting->step->terminal >= 0;
+    bool explain = false;
+    while (decide(sitting, explain) != VERDICT_RUN) {
+        // A ring that comes before the bell exists is lost, so look once more.
+        if (!sitting->listened) {
+            listen_once(sitting);
+            continue;
+        }
+        // Running steps review for the queue. It looks for itself only when none of them does.
+        Event event;
+        do {
+            event = os_wait(NULL, sitting->bell,
+                            sitting->bell ? WAITING_BEAT_MS : POLL_WITHOUT_BELL_MS);
+            ledger_publish(&sitting->ledger, &sitting->seat);
+            explain = may_explain && monotonic_seconds() - began > long_wait;
+        } while (event == EVENT_TIMEOUT && sitting->bell && !explain &&
+                 !review_is_due(ledger_notes(&sitting->ledger), 2 * STARTED_BEAT_MS));
+        if (event == EVENT_CANCELLED)
+            return false;
+        may_explain &= !explain;
+    }
+    return true;
+}
+
+static void measure(Sitting *sitting, Child *child, double elapsed) {
+    Seat *seat = &sitting->seat;
+    // A longer gap means that the build was suspended.
+    double ran = seat->state == SEAT_RUNNING ? fmin(elapsed, 1) : 0;
+    double used = child ? (double)os_measure(child) / MEGABYTE : seat->used;
+    sitting->megabyte_seconds += (seat->used + used) / 2 * ran;
+    seat_observe(seat, used, ran);
+}
+
+typedef enum { ATTEMPT_ENDED, ATTEMPT_EVICTED, ATTEMPT_CANCELLED } Attempt;
+
+static Attempt supervise(Sitting *sitting, Child *child) {
+    Seat *seat = &sitting->seat;
+    sitting->megabyte_seconds = 0;
+    double measured = monotonic_seconds();
+    for (int interval_ms = FIRST_MEASUREMENT_MS;;) {
+        Event event = os_wait(child, sitting->bell, interval_ms);
+        if (event == EVENT_CANCELLED)
+            return ATTEMPT_CANCELLED;
+        double now = monotonic_seconds();
+        measure(sitting, event == EVENT_ENDED ? NULL : child, now - measured);
+        measured = now;
+        if (event == EVENT_ENDED)
+            return ATTEMPT_ENDED;
+        listen_once(sitting);
+
+        Notes notes = ledger_notes(&sitting->ledger);
+        int review_ms = review_interval_ms(notes.spare);
+        interval_ms = 2 * interval_ms < review_ms ? 2 * interval_ms : review_ms;
+        bool was_paused = seat->state == SEAT_PAUSED;
+        if (event != EVENT_RUNG && !was_paused && !review_is_due(notes, review_ms))
+            ledger_publish(&sitting->ledger, seat);
+        else if (decide(sitting, false) == VERDICT_EVICT)
+            return ATTEMPT_EVICTED;
+        // Paused again each time, because resuming a suspended build continues all its processes.
+        if (was_paused || seat->state == SEAT_PAUSED)
+            os_pause(child, seat->state == SEAT_PAUSED);
+    }
+}
+
+// How the tools report that they, or their own children, could not get memory.
+static bool says_out_of_memory(Buffer text) {
+    static const char *const signs[] = {
+        "catastrophic error: out of memory",
+        "catastrophic error : out of memory",
+        "Memory allocation failure",
+        "LLVM ERROR: out of memory",
+        "Killed signal terminated program",
+        "unable to execute command: Killed",
+        "terminated with signal 9",
+        "died due to signal 9",
+        "cc1plus: out of memory allocating",
+        "virtual memory exhausted",
+        "fatal error C1060",
+    };
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        for (const char *at = buffer_text(text); (at = strstr(at, signs[i])); at++) {
+            const char *line = at;
+            while (line > text.items && line[-1] != '\n')
+                line--;
+            // An indented line quotes the user's source.
+            if (*line != ' ' && !memchr(line, '#', (size_t)(at - line)))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool died_for_memory(const Child *child) {
+    return os_was_killed(child->ending) ||
+           (!ending_is_success(child->ending) &&
+            (says_out_of_memory(child->errors) || says_out_of_memory(child->output)));
+}
+
+// The seat stays listed until its memory has gone, or another step would be evicted for it too.
+static void requeue(Sitting *sitting) {
+    ledger_lock(&sitting->ledger);
+    seat_leave(&sitting->seat, SEAT_WAITING);
+    ledger_publish(&sitting->ledger, &sitting->seat);
+    Notes notes = ledger_notes(&sitting->ledger);
+    notes.evicted = monotonic_seconds();
+    notes.after_eviction = (double)os_available_memory(&sitting->budget.machine) / MEGABYTE;
+    ledger_write_notes(&sitting->ledger, &notes);
+    ledger_unlock(&sitting->ledger);
+}
+
+static void run_attempts(Sitting *sitting, StepResult *result) {
+    const Step *step = sitting->step;
+    Seat *seat = &sitting->seat;
+    Child *child = &result->child;
+    for (;; result->cost.restarts++) {
+        result->cancelled = !await_turn(sitting);
+        double started = monotonic_seconds();
+        if (result->cancelled || (result->error = os_spawn(&step->launch, child)))
+            return;
+        Attempt attempt = supervise(sitting, child);
+        if (attempt != ATTEMPT_ENDED)
+            os_kill(child);
+        seat->seen = fmax(seat->seen, (double)child->peak_bytes / MEGABYTE);
+        result->cost.ran = monotonic_seconds() - started;
+        result->cancelled = attempt == ATTEMPT_CANCELLED;
+        if (attempt == ATTEMPT_ENDED && !died_for_memory(child))
+            return;
+        if (step->abandoned)
+            step->abandoned(child->pid);
+        result->cost.out_of_memory = attempt == ATTEMPT_ENDED && (seat->alone || step->once);
+        if (result->cancelled || result->cost.out_of_memory)
+            return;
+        seat->alone |= attempt == ATTEMPT_ENDED;
+        requeue(sitting);
+    }
+}
+
+static void share_sample(Sitting *sitting, Curve curve) {
+    Samples samples;
+    ledger_lock(&sitting->ledger);
+    ledger_samples(&sitting->ledger, &samples);
+    samples_add(&samples, &sitting->seat, curve);
+    ledger_write_samples(&sitting->ledger, &samples);
+    ledger_unlock(&sitting->ledger);
+}
+
+static void write_diary(const Settings *settings, const Step *step, const StepResult *result) {
+    uv_timeval64_t now;
+    uv_gettimeofday(&now);
+    DiaryEntry entry = {
+        .build = os_build_identity(),
+        .call = step->call,
+        .ended = (double)now.tv_sec + now.tv_usec / 1e6,
+        .waited = result->cost.waited,
+        .ran = result->cost.ran,
+        .peak = (double)result->cost.peak_bytes / MEGABYTE,
+        .restarts = result->cost.restarts,
+        .failed = !ending_is_success(result->child.ending),
+    };
+    record_set_text(entry.source, sizeof entry.source, step->source);
+    record_set_text(entry.step, sizeof entry.step, step->name);
+    diary_add(settings->state_dir, &entry);
+}
+
+static Seat seat_for(const Step *step, const Budget *budget) {
+    Seat seat = {
+        .state = SEAT_WAITING,
+        .tool = step->tool,
+        .cores = budget->jobs,
+        .core_pool = budget->machine.core_pool,
+        .once = step->once,
+        .limit = budget->is_set ? (double)budget->memory / MEGABYTE : INFINITY,
+        .arrived = (double)step->call / 1e9,
+        .input = (double)step->input_bytes / MEGABYTE,
+    };
+    record_set_text(seat.source, sizeof seat.source, step->source);
+    record_set_text(seat.step, sizeof seat.step, step->name);
+    return seat;
+}
+
+void schedule_run(const Settings *settings, const Step *step, StepResult *result) {
+    double began = monotonic_seconds();
+    Sitting sitting = {.step = step, .budget = schedule_budget(settings)};
+    Seat *seat = &sitting.seat;
+    *seat = seat_for(step, &sitting.budget);
+    HistoryKey key = history_key(step->source, step->flavour, step->name);
+    seat->known = history_find(settings->state_dir, key, seat->input);
+    const char *seated = env_get(seated_variable);
+    sitting.ledger =
+        ledger_open(seated ? NULL : settings->ledger_dir, sitting.budget.machine.memory_pool);
+
+    *result = (StepResult){0};
+    env_set(seated_variable, "1");
+    run_attempts(&sitting, result);
+    env_set(seated_variable, seated);
+    result->cost.waited = monotonic_seconds() - began - result->cost.ran;
+    result->cost.peak_bytes = (uint64_t)(seat->seen * MEGABYTE);
+
+    // A step that ended before its first measurement is not worth a record.
+    bool measured = sitting.megabyte_seconds > 0 && !result->cancelled;
+    bool learn = measured && !step->elsewhere && ending_is_success(result->child.ending);
+    Curve curve = curve_fit(seat->seen, seat->ran, sitting.megabyte_seconds);
+    if (learn)
+        share_sample(&sitting, curve);
+    seat_leave(seat, SEAT_EMPTY);
+    decide(&sitting, false);
+    os_bell_close(sitting.bell);
+    ledger_close(&sitting.ledger);
+
+    if (learn)
+        history_learn(settings->state_dir, key, seat->input, curve);
+    if (measured)
+        write_diary(settings, step, result);
+}

@@ -1,0 +1,67 @@
+// Runs a step when there is a core and memory for it, and measures it.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "os/child.h"
+#include "os/machine.h"
+#include "plan/plan.h"
+#include "schedule/history.h"
+#include "schedule/seat.h"
+
+// What all of the user's compiles may take together.
+typedef struct {
+    Machine machine;
+    uint64_t memory;  // bytes, when nothing else runs: the setting, or the total less the reserve
+    uint64_t reserve; // bytes that are always left available
+    bool is_set;      // by the `memory` setting
+    uint32_t jobs;
+} Budget;
+
+Budget schedule_budget(const Settings *settings);
+// Room for the compilers' own code, and for what grows between two measurements.
+uint64_t budget_reserve(uint64_t total_bytes);
+// "5.2 GB (the machine's memory, less a reserve)"
+const char *budget_describe(const Budget *budget);
+
+// The -j that lets the scheduler do best.
+uint32_t schedule_advised_jobs(const Settings *settings);
+// The file that a call's steps are known by: its first source, or else what it links.
+const char *schedule_subject(const Plan *plan);
+// Learns a call's hungriest step, for schedule_describe.
+void schedule_learn_call(const Plan *plan, uint64_t peak_bytes, double seconds);
+// The memory that the plan's hungriest step is expected to need, and the budget, in one line.
+const char *schedule_describe(const Plan *plan);
+
+typedef struct {
+    Launch launch;
+    Tool tool;
+    const char *name; // "cicc compute_80"
+    const char *source;
+    uint64_t flavour;
+    uint64_t input_bytes;
+    uint64_t call;  // when its call began, by uv_hrtime
+    bool once;      // it cannot be run a second time
+    bool elsewhere; // a cache may do the work in another process, or skip it: learn nothing
+    int terminal;   // where to explain a long wait, or -1
+    void (*abandoned)(int pid); // clears up after an attempt that was killed; may be NULL
+} Step;
+
+typedef struct {
+    double waited; // seconds
+    double ran;
+    uint64_t peak_bytes; // in any attempt
+    uint32_t restarts;
+    uint32_t out_of_memory; // it failed for want of memory, although it ran alone
+} StepCost;
+
+typedef struct {
+    Child child; // the last attempt
+    int error;   // from os_spawn
+    bool cancelled;
+    StepCost cost;
+} StepResult;
+
+// Uses only the settings' memory, jobs, state_dir and ledger_dir.
+void schedule_run(const Settings *settings, const Step *step, StepResult *result);
