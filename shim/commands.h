@@ -14,3 +14,4 @@ int diagnose_command(Strings arguments);
 int overlay_command(Strings arguments);
 int exec_command(Strings arguments);
 int show_config_command(Strings arguments);
+int step_command(Strings arguments);

@@ -36,6 +36,7 @@ static const struct {
     {"--show-config", show_config_command, "", "show the settings and their origins"},
     {"--shim-help", help_command, "", "show this help"},
     {"--shim-version", version_command, "", "show the shim's version"},
+    {"--shim-step", step_command, "COMMAND...", NULL},
 };
 
 static int help_command(Strings arguments) {
@@ -52,11 +53,6 @@ static int help_command(Strings arguments) {
     return 0;
 }
 
-static void require(const char *error) {
-    if (error)
-        message_fatal("%s", error);
-}
-
 int main(int argc, char **argv) {
     Strings arguments = os_start(argc, argv);
     json_use_arena();
@@ -67,11 +63,11 @@ int main(int argc, char **argv) {
             return commands[i].run(strings_after(arguments, 1));
 
     Settings settings;
-    require(settings_load(FOR_BUILD, &settings));
+    message_fatal_if(settings_load(FOR_BUILD, &settings));
     Invocation invocation = invocation_read(arguments, &settings);
     Toolkit toolkit;
-    require(toolkit_find(&settings, invocation.nvcc, &toolkit));
+    message_fatal_if(toolkit_find_for(&settings, invocation, &toolkit));
     Plan plan;
-    require(plan_make(&settings, &toolkit, invocation, &plan));
+    message_fatal_if(plan_make(&settings, &toolkit, invocation, &plan));
     run_plan(&plan);
 }

@@ -1,11 +1,209 @@
 #include "run/run.h"
 
-#include <uv.h>
-
+#include "base/file.h"
 #include "base/message.h"
-#include "os/child.h"
+#include "base/path.h"
+#include "clients/clients.h"
+#include "diagnose/diagnose.h"
+#include "os/system.h"
+#include "run/briefing.h"
+#include "run/journal.h"
+#include "run/leftovers.h"
+#include "run/log.h"
+#include "run/serial.h"
+#include "smoke/smoke.h"
+
+typedef struct {
+    const Plan *plan;
+    Briefing briefing;
+    StepResult nvcc; // its child is the nvcc process, however it was started
+    Journal steps;
+} Run;
+
+static Briefing briefing_for(const Plan *plan) {
+    Briefing briefing = {
+        .settings = *plan->settings,
+        .source = schedule_subject(plan),
+        .flavour = plan->flavour,
+        .began = uv_hrtime(),
+        .once = plan->reads_stdin || plan->runs_program,
+        .stubs_undecided = plan->stubs_undecided,
+        .terminal = os_is_terminal(FILE_STDERR) ? os_descriptor_path(FILE_STDERR) : NULL,
+    };
+    VEC_EACH (output, &plan->outputs)
+        briefing.once |= path_is_stream(*output);
+    return briefing;
+}
+
+static Strings behind_cache(const Plan *plan) {
+    Strings argv = plan->cache ? STRINGS(plan->cache) : (Strings){0};
+    strings_append(&argv, plan->argv);
+    return argv;
+}
+
+// Runs nvcc without a seat of its own.
+static void run_nvcc(Run *run, Strings argv, Stream output, Stream errors) {
+    Launch launch = {argv, .output = output, .errors = errors,
+                     .errors_on_terminal = run->briefing.terminal};
+    run->nvcc.error = os_spawn(&launch, &run->nvcc.child);
+    run->nvcc.cancelled =
+        !run->nvcc.error && os_wait(&run->nvcc.child, NULL, -1) == EVENT_CANCELLED;
+    if (run->nvcc.cancelled)
+        os_kill(&run->nvcc.child);
+}
+
+static void run_as_one_step(Run *run) {
+    Step step = briefing_step(&run->briefing, behind_cache(run->plan));
+    step.tool = run->plan->kind == CALL_LINK ? TOOL_OTHER : TOOL_NVCC;
+    step.name = "nvcc";
+    step.elsewhere = run->plan->cache;
+    step.abandoned = leftovers_remove_temporary;
+    schedule_run(run->plan->settings, &step, &run->nvcc);
+
+    const Child *child = &run->nvcc.child;
+    JournalEntry entry = {step.name, .cost = run->nvcc.cost, .output = child->output,
+                          .errors = child->errors};
+    if (!run->briefing.once && !run->nvcc.cancelled)
+        journal_print(&entry);
+    VEC_PUSH(&run->steps, entry);
+}
+
+// The prefix goes first, where no unfinished option of the user's can take it as a value.
+static Strings with_prefix(const Briefing *briefing, Strings argv) {
+    Strings prefixed = STRINGS(argv.items[0], briefing_export(briefing));
+    strings_append(&prefixed, strings_after(argv, 1));
+    return prefixed;
+}
+
+static void run_in_steps(Run *run, Strings argv) {
+    os_scratch_file(&run->briefing.journal);
+    bool held = run->briefing.holds_output;
+    run_nvcc(run, with_prefix(&run->briefing, argv), held ? CAPTURE : INHERIT,
+             held ? CAPTURE : RELAY);
+    run->steps = journal_read(run->briefing.journal);
+}
+
+// A thread for each device pass, and one for the host's. They only offer steps to the scheduler.
+static uint32_t threads_for(const Run *run) {
+    const Plan *plan = run->plan;
+    bool spreads = plan->device_passes > 1 && !plan->settings->keep_threads &&
+                   !run->briefing.once && plan->user_threads <= plan->device_passes &&
+                   version_number(plan->toolkit.version) >= VERSION(11, 3) &&
+                   schedule_budget(plan->settings).jobs > 1;
+    return spreads ? plan->device_passes + 1 : 0;
+}
+
+static void run_threaded(Run *run, uint32_t threads) {
+    const Plan *plan = run->plan;
+    // A user who asked for threads gets nvcc's threaded output, as without the shim.
+    run->briefing.holds_output = plan->user_threads <= 1;
+    run_in_steps(run, plan_argv_with_threads(plan, threads));
+    if (!run->briefing.holds_output || run->nvcc.cancelled || run->nvcc.error)
+        return;
+    run->briefing.holds_output = false;
+    Child *nvcc = &run->nvcc.child;
+    JournalEntry serial;
+    if (!serial_outcome(with_prefix(&run->briefing, plan->argv), nvcc, run->steps, &serial)) {
+        run_in_steps(run, plan->argv);
+        return;
+    }
+    journal_print(&serial);
+    nvcc->ending = serial.ending;
+    nvcc->errors = serial.errors;
+}
+
+static void learn_call(const Run *run) {
+    uint64_t peak = 0;
+    double seconds = 0;
+    VEC_EACH (step, &run->steps) {
+        peak = step->cost.peak_bytes > peak ? step->cost.peak_bytes : peak;
+        seconds += step->cost.ran;
+    }
+    if (peak && !run->nvcc.cancelled && ending_is_success(run->nvcc.child.ending))
+        schedule_learn_call(run->plan, peak, seconds);
+}
+
+static void run_by_kind(Run *run) {
+    const Plan *plan = run->plan;
+    if (plan->is_probe || plan->kind == CALL_QUERY || plan->kind == CALL_PREPROCESS) {
+        run_nvcc(run, behind_cache(plan), INHERIT, plan->is_probe ? INHERIT : RELAY);
+    } else if (plan->kind == CALL_LINK || !plan_prefixes_steps(plan)) {
+        // The prefix leaves out nvlink, which is large when it optimises.
+        run_as_one_step(run);
+    } else {
+        uint32_t threads = threads_for(run);
+        if (threads)
+            run_threaded(run, threads);
+        else
+            run_in_steps(run, plan->argv);
+        learn_call(run);
+    }
+}
+
+static bool explain_memory_fault(const Run *run) {
+    VEC_EACH (step, &run->steps) {
+        if (!step->cost.out_of_memory)
+            continue;
+        Budget budget = schedule_budget(run->plan->settings);
+        message_error("%s (%s) ran out of memory%s: it had taken %s and needed more; the budget is "
+                      "%s, with %s available now",
+                      run->briefing.source, step->name,
+                      run->briefing.once ? "" : " although it ran alone",
+                      text_size(step->cost.peak_bytes), budget_describe(&budget),
+                      text_size(os_available_memory(&budget.machine)));
+        message_note("a lower -j will not help: split the file, instantiate fewer kernels in it, "
+                     "drop -G, close other programs, raise any container or ulimit cap, or add "
+                     "swap");
+        return true;
+    }
+    return false;
+}
+
+static void explain_failure(const Run *run) {
+    if (run->plan->is_probe || explain_memory_fault(run))
+        return;
+    // MSVC reports on stdout.
+    Buffer printed = run->nvcc.child.errors;
+    buffer_add(&printed, run->nvcc.child.output.items, run->nvcc.child.output.count);
+    diagnose_failure(run->plan, printed);
+}
+
+// Under `require` the verdict comes before a cache can answer. Otherwise only a real compile asks.
+static void begin(const Plan *plan) {
+    bool required = plan->settings->smoke == SMOKE_REQUIRE;
+    if (required && !smoke_begin(plan))
+        os_end((Ending){.code = 1});
+    clients_begin(plan);
+    if (!required)
+        smoke_begin(plan);
+}
 
 void run_plan(const Plan *plan) {
-    int error = os_exec(plan->argv);
-    message_fatal("cannot run %s: %s", plan->argv.items[0], uv_strerror(error));
+    begin(plan);
+    Run run = {.plan = plan, .briefing = briefing_for(plan)};
+    Leftovers leftovers = leftovers_watch(plan, &run.nvcc.child);
+    os_guard(leftovers_remove, &leftovers);
+    run_by_kind(&run);
+
+    Ending ending = run.nvcc.child.ending;
+    if (run.nvcc.cancelled || ending.signal || os_was_killed(ending)) {
+        os_end_strays();
+        leftovers_remove(&leftovers);
+    }
+    smoke_finish(plan);
+    // This is how nvcc exits after SIGTERM, with its step still running, and after some errors.
+    if (ending.code == 255)
+        os_end_strays();
+    if (run.nvcc.cancelled)
+        os_end_cancelled();
+    if (run.nvcc.error)
+        message_fatal("cannot run %s: %s", behind_cache(plan).items[0],
+                      uv_strerror(run.nvcc.error));
+
+    if (ending_is_success(ending))
+        clients_finish(plan);
+    else
+        explain_failure(&run);
+    log_call(plan, run.steps, ending, (double)(uv_hrtime() - run.briefing.began) / 1e9);
+    os_end(ending);
 }

@@ -1,0 +1,42 @@
+#include "run/log.h"
+
+#include <string.h>
+#include <time.h>
+
+#include "base/env.h"
+#include "base/file.h"
+#include "base/json.h"
+
+static json_t *steps_json(Journal steps) {
+    json_t *list = json_array();
+    VEC_EACH (step, &steps)
+        json_array_append_new(list,
+                              json_pack("{s:o, s:f, s:f, s:I, s:i}", "step", json_text(step->name),
+                                        "waited", step->cost.waited, "seconds", step->cost.ran,
+                                        "peak_mb", (json_int_t)(step->cost.peak_bytes >> 20),
+                                        "restarts", (int)step->cost.restarts));
+    return list;
+}
+
+void log_call(const Plan *plan, Journal steps, Ending ending, double seconds) {
+    if (!plan->settings->log)
+        return;
+    json_t *rules = json_array();
+    VEC_EACH (change, &plan->changes)
+        json_array_append_new(rules, json_text(change->rule));
+    json_int_t code = ending.signal ? 128 + ending.signal : (json_int_t)ending.code;
+    json_t *record =
+        json_pack("{s:I, s:o, s:o, s:o, s:I, s:f, s:o}", "time", (json_int_t)time(NULL), "cwd",
+                  json_text(env_working_folder()), "argv", json_texts(plan->argv), "rules", rules,
+                  "exit", code, "seconds", seconds, "steps", steps_json(steps));
+    const char *line =
+        text_format("%s\n", json_dumps(record, JSON_COMPACT | JSON_REAL_PRECISION(6)));
+
+    // One appending write, so that parallel calls do not mix. Flags can hold secrets.
+    int file =
+        file_open(plan->settings->log, UV_FS_O_WRONLY | UV_FS_O_APPEND | UV_FS_O_CREAT, 0600);
+    if (file < 0)
+        return;
+    file_write_at(file, line, strlen(line), -1);
+    file_close(file);
+}

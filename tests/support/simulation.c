@@ -1,0 +1,125 @@
+#include "support/simulation.h"
+
+#include <math.h>
+
+#include "base/arena.h"
+#include "base/hash.h"
+#include "schedule/review.h"
+
+static const double tick = 0.02;
+
+typedef struct {
+    Seat seat;
+    size_t file;
+    double megabyte_seconds;
+} Pass;
+
+typedef struct {
+    const Load *load;
+    Conditions conditions;
+    Simulated result;
+    Pass *passes;
+    size_t first_unfinished, begun;
+    size_t files_begun, files_ended;
+    unsigned *passes_left; // for each file
+    Samples samples;
+    Notes notes;
+    double available; // as last published, and so one tick old
+} World;
+
+static double within_5_percent(double value, uint64_t seed) {
+    return value * (0.95 + 0.1 * (double)(hash_number(seed, 0) % 1000) / 1000);
+}
+
+static void begin_files(World *world) {
+    const Load *load = world->load;
+    while (world->files_begun < load->files.count &&
+           world->files_begun - world->files_ended < world->conditions.slots) {
+        size_t index = world->files_begun++;
+        SourceFile file = load->files.items[index];
+        Seat seat = {.state = SEAT_WAITING,
+                     .tool = TOOL_CICC,
+                     .cores = load->cores,
+                     .limit = INFINITY,
+                     .arrived = world->result.seconds};
+        double duration = within_5_percent(file.seconds, index);
+        if (world->conditions.with_history)
+            seat.known = (Curve){within_5_percent(file.peak, ~index), 0.6 * duration, duration};
+        world->passes_left[index] = file.passes;
+        for (unsigned i = 0; i < file.passes; i++)
+            world->passes[world->begun++] = (Pass){.seat = seat, .file = index};
+    }
+}
+
+static void decide(World *world) {
+    ArenaMark before = arena_mark();
+    Claims claims = {0};
+    for (size_t i = world->first_unfinished; i < world->begun; i++)
+        if (world->passes[i].seat.state != SEAT_EMPTY)
+            VEC_PUSH(&claims, (Claim){.seat = &world->passes[i].seat, .number = (uint32_t)i});
+    double now = world->result.seconds + 1;
+    double reserve = (double)budget_reserve((uint64_t)(world->load->memory * MEGABYTE)) / MEGABYTE;
+    policy_decide(claims, &world->samples,
+                  review_memory(&world->notes, world->available, reserve, now));
+    VEC_EACH (claim, &claims) {
+        Pass *pass = &world->passes[claim->number];
+        if (claim->verdict == VERDICT_RUN && pass->seat.state == SEAT_WAITING)
+            world->result.longest_wait =
+                fmax(world->result.longest_wait, world->result.seconds - pass->seat.arrived);
+        if (claim->verdict == VERDICT_RUN || claim->verdict == VERDICT_PAUSE)
+            pass->seat.state = claim->verdict == VERDICT_RUN ? SEAT_RUNNING : SEAT_PAUSED;
+        if (claim->verdict == VERDICT_EVICT) {
+            seat_leave(&pass->seat, SEAT_WAITING);
+            pass->megabyte_seconds = 0;
+            world->notes.evicted = now;
+            world->notes.after_eviction = world->available;
+            world->result.evictions++;
+        }
+    }
+    arena_release(before);
+}
+
+static void advance(World *world, Pass *pass) {
+    Seat *seat = &pass->seat;
+    SourceFile file = world->load->files.items[pass->file];
+    seat_observe(seat, file.peak * fmin((seat->ran + tick) / (0.6 * file.seconds), 1), tick);
+    pass->megabyte_seconds += seat->used * tick;
+    if (seat->ran < file.seconds)
+        return;
+    samples_add(&world->samples, seat, curve_fit(seat->seen, seat->ran, pass->megabyte_seconds));
+    seat_leave(seat, SEAT_EMPTY);
+    world->files_ended += --world->passes_left[pass->file] == 0;
+}
+
+static double held(const World *world) {
+    Conditions conditions = world->conditions;
+    double used =
+        fmin(fmax(world->result.seconds - conditions.intruder_at, 0) * 4096, conditions.intruder);
+    for (size_t i = world->first_unfinished; i < world->begun; i++)
+        used += world->passes[i].seat.used;
+    return used;
+}
+
+Simulated simulate(const Load *load, Conditions conditions) {
+    size_t pass_count = 0;
+    VEC_EACH (file, &load->files)
+        pass_count += file->passes;
+    World world = {.load = load,
+                   .conditions = conditions,
+                   .available = load->memory,
+                   .passes = arena_alloc(pass_count * sizeof(Pass)),
+                   .passes_left = arena_alloc(load->files.count * sizeof(unsigned))};
+    for (; world.files_ended < load->files.count; world.result.seconds += tick) {
+        begin_files(&world);
+        decide(&world);
+        world.available = fmax(load->memory - held(&world), 0);
+        for (size_t i = world.first_unfinished; i < world.begun; i++)
+            if (world.passes[i].seat.state == SEAT_RUNNING)
+                advance(&world, &world.passes[i]);
+        while (world.first_unfinished < world.begun &&
+               world.passes[world.first_unfinished].seat.state == SEAT_EMPTY)
+            world.first_unfinished++;
+        world.result.peak = fmax(world.result.peak, held(&world));
+    }
+    return world.result;
+}
