@@ -1,23 +1,122 @@
 #include "clients/clients.h"
+
+#include <string.h>
+
+#include "base/env.h"
+#include "base/file.h"
 #include "base/message.h"
-#include "commands.h"
+#include "clients/depfile.h"
+#include "clients/fingerprint.h"
+#include "clients/launcher.h"
+#include "clients/mixed.h"
+#include "os/child.h"
+#include "rules/rules.h"
+#include "run/log.h"
 
-int overlay_command(Strings arguments) {
-    (void)arguments;
-    message_fatal("this command is not built yet");
+#define RULE_MIXED "mixed-toolkits"
+#define RULE_DEPFILE "settings-in-depfile"
+#define RULE_FINGERPRINT "cache-fingerprint"
+
+static bool is_on(const Plan *plan, const char *rule) {
+    return rule_is_on(&(Rule){.name = rule}, plan->settings);
 }
 
-int exec_command(Strings arguments) {
-    (void)arguments;
-    message_fatal("this command is not built yet");
+// `disable = all` spares the fingerprint. An object that ccache stored without one would be served
+// again after the rules were switched back on.
+static bool fingerprint_is_on(const Plan *plan) {
+    VEC_EACH (entry, &plan->settings->switches)
+        if (strstr(text_lower(entry->value), RULE_FINGERPRINT))
+            return is_on(plan, RULE_FINGERPRINT);
+    return true;
 }
-const char *clients_plan(Plan *plan) {
-    (void)plan;
+
+static void apply(Plan *plan, const char *rule, const char *reason) {
+    VEC_PUSH(&plan->changes, (Change){rule, reason});
+}
+
+// The reason that the plan gives for a rule, or NULL when the rule does not apply.
+static const char *applied(const Plan *plan, const char *rule) {
+    VEC_EACH (change, &plan->changes)
+        if (text_equal(change->rule, rule))
+            return change->reason;
     return NULL;
 }
-void clients_begin(const Plan *plan) {
-    (void)plan;
+
+// sccache has the depfile written by a call of its own, with -M.
+static const char *depfile_of(const Plan *plan) {
+    return plan->kind == CALL_PREPROCESS && fingerprint_front() == FRONT_SCCACHE
+               ? command_value(&plan->command, OPT_DEPENDENCY_OUTPUT)
+               : plan->depfile;
 }
+
+// A call that only happens to be made inside a build tree is not CMake's to link.
+static bool is_for_cmake(const Plan *plan) {
+    VEC_EACH (output, &plan->outputs)
+        if (strstr(*output, "CMakeFiles"))
+            return true;
+    return false;
+}
+
+static const char *check_toolkits(Plan *plan) {
+    bool builds = plan->kind == CALL_COMPILE || plan->kind == CALL_LINK ||
+                  (plan->is_dry_run && fingerprint_front() == FRONT_SCCACHE);
+    Mixture mixture = builds ? mixed_find(&plan->toolkit) : (Mixture){0};
+    if (!mixture.text || !is_on(plan, RULE_MIXED))
+        return NULL;
+    if (mixture.is_grave && is_for_cmake(plan))
+        return text_format("%s. NVCC_SHIM_DISABLE=" RULE_MIXED " builds it as it is", mixture.text);
+    apply(plan, RULE_MIXED, mixture.text);
+    return NULL;
+}
+
+const char *clients_plan(Plan *plan) {
+    if (launcher_take_back(plan))
+        return NULL;
+    if (fingerprint_is_wanted(plan) && fingerprint_is_on(plan))
+        apply(plan, RULE_FINGERPRINT,
+              "a cache hashes this output, so it ends with a fingerprint of the toolkit and "
+              "settings");
+    const char *error = launcher_plan(plan);
+    if (error || plan->is_probe)
+        return error;
+    if (plan->settings->files.count && depfile_of(plan) && is_on(plan, RULE_DEPFILE))
+        apply(plan, RULE_DEPFILE,
+              text_format("the depfile also names %s, so that a change there rebuilds the object",
+                          text_join(plan->settings->files, " and ")));
+    return check_toolkits(plan);
+}
+
+_Noreturn static void run_cache(const Plan *plan, Strings argv) {
+    uint64_t began = uv_hrtime();
+    Child child;
+    int error = os_spawn(&(Launch){.argv = argv}, &child);
+    if (error)
+        message_fatal("cannot run %s: %s", argv.items[0], uv_strerror(error));
+    if (os_wait(&child, NULL, -1) == EVENT_CANCELLED) {
+        os_kill(&child);
+        os_end_cancelled();
+    }
+    if (ending_is_success(child.ending))
+        clients_finish(plan);
+    log_call(plan, (Journal){0}, child.ending, (double)(uv_hrtime() - began) / 1e9);
+    os_end(child.ending);
+}
+
+void clients_begin(const Plan *plan) {
+    const char *mixture = applied(plan, RULE_MIXED);
+    if (mixture)
+        message_warning("%s", mixture);
+    Strings argv = launcher_begin(plan);
+    if (argv.count)
+        run_cache(plan, argv);
+    if (plan->toolkit.is_script)
+        env_set(SCRIPT_VARIABLE, plan->toolkit.nvcc);
+}
+
 void clients_finish(const Plan *plan) {
-    (void)plan;
+    launcher_finish(plan);
+    if (applied(plan, RULE_DEPFILE))
+        depfile_add(depfile_of(plan), plan->settings->files);
+    if (applied(plan, RULE_FINGERPRINT))
+        fingerprint_append(plan);
 }

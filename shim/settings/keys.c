@@ -160,16 +160,16 @@ static const char *read_log(const IniEntry *entry, Settings *settings) {
 }
 
 static const Key keys[] = {
-    {"nvcc", read_nvcc, KEY_ALTERS_OBJECTS | KEY_NOT_FOR_PROJECT},
+    {"nvcc", read_nvcc, KEY_NOT_FOR_PROJECT},
     {"launcher", read_launcher, KEY_LEADS_OUTSIDE},
     {"memory", read_memory, 0},
     {"jobs", read_jobs, 0},
     {"threads", read_threads, 0},
-    {"stub_mode", read_stub_mode, KEY_ALTERS_OBJECTS},
+    {"stub_mode", read_stub_mode, 0},
     {"smoke", read_smoke, 0},
-    {"arch", read_arch, KEY_ALTERS_OBJECTS},
-    {"enable", read_switch, KEY_ALTERS_OBJECTS | KEY_ADDS_UP},
-    {"disable", read_switch, KEY_ALTERS_OBJECTS | KEY_ADDS_UP},
+    {"arch", read_arch, 0},
+    {"enable", read_switch, KEY_ADDS_UP},
+    {"disable", read_switch, KEY_ADDS_UP},
     {"state_dir", read_state_dir, KEY_LEADS_OUTSIDE},
     {"log", read_log, KEY_LEADS_OUTSIDE},
 };

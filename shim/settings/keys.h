@@ -1,13 +1,13 @@
 // The table of settings. A new setting is a row in keys.c and a line in config/defaults.ini.
+// One that can alter an object also goes into settings_fingerprint.
 #pragma once
 
 #include "settings/settings.h"
 
 enum {
-    KEY_ALTERS_OBJECTS = 1,
-    KEY_LEADS_OUTSIDE = 2,   // names a program to run, or files to trust or write
-    KEY_NOT_FOR_PROJECT = 4, // a file that is found by walking up cannot set it
-    KEY_ADDS_UP = 8,         // every layer's entries count, not only the last
+    KEY_LEADS_OUTSIDE = 1,   // names a program to run, or files to trust or write
+    KEY_NOT_FOR_PROJECT = 2, // a file that is found by walking up cannot set it
+    KEY_ADDS_UP = 4,         // every layer's entries count, not only the last
 };
 
 typedef struct {

@@ -7,12 +7,12 @@
 #include "base/embedded.h"
 #include "base/env.h"
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/nearby.h"
 #include "base/path.h"
 #include "base/variables.h"
 #include "base/windows_path.h"
 #include "os/system.h"
-#include "settings/keys.h"
 #include "settings/layer.h"
 
 enum { LARGEST_FILE = 1 << 20 };
@@ -42,7 +42,8 @@ static const char *add_user_file(Settings *settings) {
     const char *path = path_join(path_join(folder, "nvcc-shim"), "config.ini");
     int file = open_file(path);
     // Under sudo or in a container, HOME is often somebody else's.
-    return file < 0 && !file_is_regular(path) ? NULL : add_file(settings, path, file);
+    bool absent = file == UV_ENOENT || (file < 0 && !file_is_regular(path));
+    return absent ? NULL : add_file(settings, path, file);
 }
 
 static const char *add_project_file(Settings *settings, const char *named_file) {
@@ -121,21 +122,11 @@ bool settings_may_run(const Settings *settings, const IniEntry *entry) {
     return settings->use == FOR_BUILD || !text_equal(entry->origin, settings->project_file);
 }
 
-static bool alters_objects(const Settings *settings, const char *file) {
+uint64_t settings_fingerprint(const Settings *settings) {
+    uint64_t hash = hash_text(hash_number(0, settings->stub_mode), settings->arch);
+    VEC_EACH (entry, &settings->switches)
+        hash = hash_text(hash_text(hash, entry->key), entry->value);
     VEC_EACH (entry, &settings->rules)
-        if (text_equal(entry->origin, file))
-            return true;
-    VEC_EACH (entry, &settings->entries)
-        if (text_equal(entry->origin, file) &&
-            key_find(entry->key)->properties & KEY_ALTERS_OBJECTS)
-            return true;
-    return false;
-}
-
-Strings settings_files_that_alter_objects(const Settings *settings) {
-    Strings files = {0};
-    VEC_EACH (file, &settings->files)
-        if (alters_objects(settings, *file))
-            strings_push(&files, *file);
-    return files;
+        hash = hash_text(hash_text(hash_text(hash, entry->section), entry->key), entry->value);
+    return hash;
 }

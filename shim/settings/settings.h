@@ -51,5 +51,5 @@ const IniEntry *settings_entry(const Settings *settings, const char *key);
 // and no flag that it adds, may reach a program that is run.
 bool settings_may_run(const Settings *settings, const IniEntry *entry);
 
-// The files with a rule or setting that can alter an object.
-Strings settings_files_that_alter_objects(const Settings *settings);
+// Hashes the rules and settings that can alter an object, wherever they were given.
+uint64_t settings_fingerprint(const Settings *settings);

@@ -3,6 +3,7 @@
 
 #include "base/message.h"
 #include "commands.h"
+#include "rules/rules.h"
 #include "settings/keys.h"
 
 static bool is_default(const IniEntry *entry) {
@@ -28,8 +29,7 @@ int show_config_command(Strings arguments) {
         message_fatal("--show-config takes no arguments, but got `%s`", arguments.items[0]);
     Settings settings;
     const char *error = settings_load(FOR_INSPECTION, &settings);
-    if (error)
-        message_fatal("%s", error);
+    message_fatal_if(error ? error : rules_check(&settings));
 
     puts("[shim]");
     Strings names = key_names();

@@ -93,6 +93,8 @@ const CMakeTree *cmake_tree_find(const char *working_folder) {
     const char *record = read_compiler_record(tree->folder, cache);
     const char *version = NULL;
     if (text_equal(cmake_tree_script_value(record, "CMAKE_CUDA_COMPILER_ID"), "NVIDIA")) {
+        tree->compiler = cmake_tree_script_value(record, "CMAKE_CUDA_COMPILER");
+        tree->launcher = cmake_tree_cache_value(cache, "CMAKE_CUDA_COMPILER_LAUNCHER");
         tree->root = cmake_tree_script_value(record, "CMAKE_CUDA_COMPILER_TOOLKIT_ROOT");
         version = cmake_tree_script_value(record, "CMAKE_CUDA_COMPILER_VERSION");
     } else if (cmake_tree_cache_value(cache, "CUDA_NVCC_EXECUTABLE")) {
@@ -101,6 +103,6 @@ const CMakeTree *cmake_tree_find(const char *working_folder) {
     }
     tree->version = version_read(version ? version : "");
     const char *runtime = cmake_tree_cache_value(cache, "CUDA_cudart_static_LIBRARY");
-    tree->runtime_root = runtime ? path_parent(runtime) : NULL;
+    tree->runtime_folder = runtime ? path_parent(runtime) : NULL;
     return tree;
 }

@@ -5,10 +5,12 @@
 
 typedef struct CMakeTree {
     const char *folder;
-    const char *made_in;      // where CMake wrote it, which is elsewhere when it came in a download
-    const char *root;         // the toolkit of its CUDA language, or else of FindCUDA; may be NULL
-    Version version;          // of that toolkit's nvcc
-    const char *runtime_root; // the folder of the CUDA runtime that find_package found, or NULL
+    const char *made_in;  // where CMake wrote it, which is elsewhere when it came in a download
+    const char *compiler; // CMAKE_CUDA_COMPILER, or NULL
+    const char *launcher; // CMAKE_CUDA_COMPILER_LAUNCHER, or NULL
+    const char *root;     // the toolkit of its CUDA language, or else of FindCUDA; may be NULL
+    Version version;      // of that toolkit's nvcc
+    const char *runtime_folder; // holds the CUDA runtime that find_package found; may be NULL
 } CMakeTree;
 
 // NULL outside a tree, and while CMake is still identifying the compiler.

@@ -18,8 +18,6 @@
 enum { ANSWER_TIMEOUT_MS = 60000, RETRY_SECONDS = 300 };
 
 #define TEST_PREFIX "nvcc-shim-prefix"
-// Names the script that a shim above this one is running as its nvcc.
-#define SCRIPT_VARIABLE "_NVCC_SHIM_SCRIPT"
 
 // The fields of the memo.
 enum {
@@ -203,10 +201,9 @@ bool facts_learn(const Settings *settings, const char *nvcc, Toolkit *toolkit) {
     }
     if (text_equal(fields.items[FIELD_KIND], "shim"))
         return false;
-    if (is_script)
-        env_set(SCRIPT_VARIABLE, nvcc);
     *toolkit = (Toolkit){
         .nvcc = nvcc,
+        .is_script = is_script,
         .root = fields.items[FIELD_ROOT],
         .version = version_read(fields.items[FIELD_VERSION]),
         .stamp = hash_text(hash_text(memo.stamp, nvcc), fields.items[FIELD_BEHIND_STAMP]),

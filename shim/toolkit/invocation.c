@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/env.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "toolkit/facts.h"
@@ -35,6 +36,8 @@ Invocation invocation_read(Strings arguments, const Settings *settings) {
         puts(FACTS_ANSWER);
         exit(0);
     }
+    if (arguments.count && env_get(PLANNED_VARIABLE) && os_is_program(arguments.items[0]))
+        return (Invocation){.nvcc = arguments.items[0], .arguments = strings_after(arguments, 1)};
     Invocation invocation = {.cache = settings->launcher};
     size_t taken = 0;
     if (arguments.count && arguments.items[0][0] != '-' && places_is_cache(arguments.items[0]))

@@ -95,3 +95,10 @@ const char *places_find_program(const char *given) {
     }
     return NULL;
 }
+
+bool places_is_inside(const char *path, const char *folder) {
+    for (; !text_equal(path, folder); path = path_parent(path))
+        if (text_equal(path_parent(path), path))
+            return false;
+    return true;
+}

@@ -153,20 +153,13 @@ static const char *try_choices(Search *search, const char *named_nvcc) {
                        text_join(places_of_nvcc(os_platform, search->settings->nvcc), ", "));
 }
 
-static bool is_inside(const char *path, const char *folder) {
-    for (; !text_equal(path, folder); path = path_parent(path))
-        if (text_equal(path_parent(path), path))
-            return false;
-    return true;
-}
-
 // A build tree can come in a download too, with an "nvcc" of its own for --explain to run.
 static bool may_run_from_tree(const Settings *settings, const CMakeTree *tree, const char *nvcc) {
     if (settings->use == FOR_BUILD || facts_are_known(settings, nvcc))
         return true;
     return tree->made_in && !text_starts_with(tree->made_in, "/proc/") &&
            text_equal(file_real_path(tree->made_in), tree->folder) &&
-           !is_inside(nvcc, path_parent(tree->folder));
+           !places_is_inside(nvcc, path_parent(tree->folder));
 }
 
 // The tree's toolkit outranks the one already found. When they are the same toolkit, the one found

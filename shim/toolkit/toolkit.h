@@ -34,6 +34,7 @@ typedef struct {
     Strings architectures;  // that it builds for, oldest first: "75", "90", "90a"; empty if unknown
     bool prefixes_steps;    // --all-prefix works
     bool marks_static_stub; // its steps get --static-host-stub exactly when stubs are static
+    bool is_script;         // it stands in front of the toolkit, which can change behind it
     const struct CMakeTree *tree; // the configured build tree that the call is in, or NULL
 } Toolkit;
 
@@ -43,6 +44,11 @@ typedef struct {
     const char *nvcc;  // from the arguments, or NULL
     Strings arguments; // the rest
 } Invocation;
+
+// Names the script that a shim above this one is running as its nvcc.
+#define SCRIPT_VARIABLE "_NVCC_SHIM_SCRIPT"
+// Set for the shim that ccache calls back on a miss, with a command that has been planned already.
+#define PLANNED_VARIABLE "_NVCC_SHIM_PLANNED"
 
 // When another shim is asking whether this program is a shim, answers and ends the process.
 Invocation invocation_read(Strings arguments, const Settings *settings);

@@ -1,0 +1,119 @@
+#include "clients/fingerprint.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/arena.h"
+#include "base/embedded.h"
+#include "base/env.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/message.h"
+#include "base/path.h"
+
+enum { LARGEST_SCRIPT = 256 << 10 };
+
+// Each reaches nvcc's steps, and ccache hashes none of them.
+static const char *const variables[] = {
+    "NVCC_PREPEND_FLAGS",
+    "NVCC_APPEND_FLAGS",
+    "NVCC_CCBIN",
+    "INCLUDES",
+    "SYSTEM_INCLUDES",
+    "CUDAFE_FLAGS",
+    "PTXAS_FLAGS",
+    "NVVM_FLAGS",
+    "OCG_FLAGS",
+    "CL",
+    "_CL_",
+};
+
+Front fingerprint_front(void) {
+    if (env_get("UNCACHED_ERR_FD") && env_get("CCACHE_DISABLE"))
+        return FRONT_CCACHE;
+    // sccache's server gives its jobserver to each compiler that it runs, under cargo's name for
+    // it.
+    return env_get("CARGO_MAKEFLAGS") && !env_get("CARGO_MANIFEST_DIR") ? FRONT_SCCACHE
+                                                                        : FRONT_NONE;
+}
+
+bool fingerprint_is_wanted(const Plan *plan) {
+    if (plan->kind != CALL_PREPROCESS || !strings_contain(plan->argv, "-E"))
+        return false;
+    // sccache also preprocesses a file of its own, to tell compilers apart, and that has no -x.
+    Front front = fingerprint_front();
+    return front == FRONT_CCACHE || (front == FRONT_SCCACHE && strings_contain(plan->argv, "-x"));
+}
+
+static uint64_t hash_small_file(uint64_t hash, const char *path) {
+    uv_stat_t status;
+    Buffer content = {0};
+    if (file_status(path, &status) && status.st_size <= LARGEST_SCRIPT)
+        file_read(path, LARGEST_SCRIPT, &content);
+    return hash_bytes(hash_number(hash, status.st_size), buffer_text(content), content.count);
+}
+
+static uint64_t hash_toolkit(uint64_t hash, const Toolkit *toolkit) {
+    hash = hash_small_file(hash_text(hash, version_text(toolkit->version)), toolkit->nvcc);
+    return hash_small_file(hash, path_join(toolkit->root, "bin/nvcc.profile"));
+}
+
+// 0 when none is set.
+static uint64_t hash_variables(void) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = env_get(variables[i]);
+        if (value && *value)
+            hash = hash_text(hash_text(hash, variables[i]), value);
+    }
+    return hash;
+}
+
+static uint64_t fingerprint_of_all(const Plan *plan) {
+    uint64_t hash = hash_text(hash_text(hash_variables(), SHIM_VERSION), embedded_rules_ini);
+    hash = hash_number(hash_toolkit(hash, &plan->toolkit), settings_fingerprint(plan->settings));
+    // The arguments hold what the rules made of this machine, such as its GPU. The output is one
+    // of the cache's temporary files.
+    Strings arguments = strings_after(plan->argv, 1);
+    VEC_EACH (argument, &arguments)
+        if (!strings_contain(plan->outputs, *argument))
+            hash = hash_text(hash, *argument);
+    // ccache stores the depfile, which will name these.
+    VEC_EACH (file, &plan->settings->files)
+        hash = hash_text(hash, *file);
+    return hash;
+}
+
+// In its direct mode ccache answers without calling the shim at all, as long as the files that the
+// preprocessor named are unchanged. So one is named that is never the same twice. Without it, the
+// shim's own program serves: it holds the word below, which makes ccache leave that mode.
+static const char *never_the_same(void) {
+    if (file_is_regular("/proc/uptime"))
+        return "\n# 1 \"/proc/uptime\"";
+    const char *own = env_own_path();
+    return text_format("\n#line 1 \"%s\"\n#pragma nvcc_shim_holds __TIME__ ",
+                       text_join(text_split(own ? own : "", "\\"), "/"));
+}
+
+void fingerprint_append(const Plan *plan) {
+    const char *text = text_format("%s\n#pragma nvcc_shim_fingerprint %016" PRIx64 "\n",
+                                   fingerprint_front() == FRONT_CCACHE ? never_the_same() : "",
+                                   fingerprint_of_all(plan));
+    int file = plan->outputs.count
+                   ? file_open(plan->outputs.items[0], UV_FS_O_WRONLY | UV_FS_O_APPEND, 0)
+                   : FILE_STDOUT;
+    // Failing here makes the cache run the compile and store nothing.
+    if (file < 0 || !file_write_at(file, text, strlen(text), -1))
+        message_fatal("cannot add the fingerprint to the preprocessor's output");
+    if (file != FILE_STDOUT)
+        file_close(file);
+}
+
+uint64_t fingerprint_of_unseen(const Plan *plan) {
+    uint64_t hash = hash_variables();
+    if (plan->toolkit.is_script)
+        hash = hash_toolkit(hash, &plan->toolkit);
+    if (plan->stubs_undecided)
+        hash = hash_text(hash, "stubs left to nvcc-shim " SHIM_VERSION);
+    return hash;
+}

@@ -1,0 +1,142 @@
+#include "clients/launcher.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/env.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "clients/depfile.h"
+#include "clients/fingerprint.h"
+#include "toolkit/memo.h"
+#include "toolkit/places.h"
+
+// ccache hashes this option, and nvcc ignores it without --run.
+#define KEY_OPTION "--run-args=nvcc-shim-"
+#define PATH_VARIABLE "_NVCC_SHIM_PATH"
+
+static bool is_ccache(const char *cache) {
+    return text_equal(places_program_name(os_platform, cache), "ccache");
+}
+
+const char *launcher_plan(Plan *plan) {
+    const char *given = plan->cache;
+    bool can_serve = plan->kind == CALL_COMPILE && !plan->is_probe && !plan->reads_stdin &&
+                     !plan->runs_program && fingerprint_front() != FRONT_CCACHE;
+    if (!given || !can_serve) {
+        plan->cache = NULL;
+        return NULL;
+    }
+    if (!plan->toolkit.root) // assumed
+        return NULL;
+    plan->cache = places_find_program(given);
+    const char *problem = plan->cache ? NULL : "there is no such program";
+    if (plan->cache && text_equal(file_real_path(plan->cache), env_own_path()))
+        problem = "this is the shim itself; name ccache or sccache";
+    if (!problem)
+        return NULL;
+    const IniEntry *entry = settings_entry(plan->settings, "launcher");
+    return entry && text_equal(given, plan->settings->launcher)
+               ? text_format("%s: launcher = %s: %s", ini_place(entry), given, problem)
+               : text_format("cannot run %s: %s", given, problem);
+}
+
+// ccache splits its prefix at spaces, so a shim in "Program Files" is reached through PATH.
+static const char *callback_prefix(void) {
+    const char *own = env_own_path();
+    const char *path = env_get("PATH");
+    if (!own || !strchr(own, ' ') || !path)
+        return own;
+    env_set(PATH_VARIABLE, path);
+    env_set("PATH", text_format("%s%s%s", path_parent(own),
+                                os_platform == PLATFORM_WINDOWS ? ";" : ":", path));
+    return path_name(own);
+}
+
+static Strings ccache_command(const Plan *plan) {
+    env_set("CCACHE_PREFIX", callback_prefix());
+    env_set("CCACHE_COMPILERTYPE", "nvcc");
+    env_set(PLANNED_VARIABLE, plan->stubs_undecided ? "stubs-undecided" : "1");
+    env_set("NVCC_SHIM_LOG", "none"); // this shim writes the call's one line
+    Strings argv = STRINGS(plan->cache, plan->argv.items[0]);
+    uint64_t unseen = fingerprint_of_unseen(plan);
+    if (unseen)
+        strings_push(&argv, text_format(KEY_OPTION "%016" PRIx64, unseen));
+    strings_append(&argv, strings_after(plan->argv, 1));
+    return argv;
+}
+
+bool launcher_take_back(Plan *plan) {
+    if (!env_get(PLANNED_VARIABLE))
+        return false;
+    env_set(PLANNED_VARIABLE, NULL);
+    if (env_get(PATH_VARIABLE))
+        env_set("PATH", env_get(PATH_VARIABLE));
+    env_set(PATH_VARIABLE, NULL);
+    Strings argv = {0};
+    VEC_EACH (argument, &plan->argv)
+        if (!text_starts_with(*argument, KEY_OPTION))
+            strings_push(&argv, *argument);
+    plan->argv = argv;
+    plan->cache = NULL;
+    return true;
+}
+
+// One note for each output: the command that last made it, and the inputs as they were then.
+static Memo memo_of(const Plan *plan) {
+    Memo memo = {"cached", hash_text(0, env_working_folder()), plan->toolkit.stamp};
+    VEC_EACH (output, &plan->outputs)
+        memo.subject = hash_text(memo.subject, *output);
+    VEC_EACH (argument, &plan->argv)
+        memo.stamp = hash_text(memo.stamp, *argument);
+    memo.stamp = hash_text(hash_text(memo.stamp, plan->cache), env_get("SCCACHE_DIR"));
+    memo.stamp = hash_number(memo.stamp, fingerprint_of_unseen(plan));
+    return memo;
+}
+
+// Sources count by content, since a checkout touches them. Headers are too many to read.
+static const char *state_of_inputs(const Plan *plan, Strings headers) {
+    uint64_t hash = 0;
+    VEC_EACH (source, &plan->sources) {
+        Buffer content = {0};
+        file_read(*source, SIZE_MAX, &content);
+        hash = hash_bytes(hash, buffer_text(content), content.count);
+    }
+    VEC_EACH (header, &headers)
+        if (!strings_contain(plan->sources, *header) &&
+            !strings_contain(plan->settings->files, *header))
+            hash = hash_number(hash, file_stamp(*header));
+    return text_format("%" PRIx64, hash);
+}
+
+static bool expects_hit(const Plan *plan) {
+    Strings fields = memo_read(plan->settings, memo_of(plan));
+    return fields.count && !env_get("SCCACHE_RECACHE") &&
+           text_equal(fields.items[0], state_of_inputs(plan, strings_after(fields, 1)));
+}
+
+Strings launcher_begin(const Plan *plan) {
+    if (!plan->cache)
+        return (Strings){0};
+    env_set("NVCC_SHIM_LAUNCHER", "none"); // in case it leads back to a shim
+    if (is_ccache(plan->cache))
+        return ccache_command(plan);
+    if (!places_is_cache(plan->cache) || !expects_hit(plan))
+        return (Strings){0};
+    Strings argv = STRINGS(plan->cache);
+    strings_append(&argv, plan->argv);
+    return argv;
+}
+
+// sccache caches only the compiles that make an object from one source.
+void launcher_finish(const Plan *plan) {
+    if (!plan->cache || is_ccache(plan->cache) || plan->sources.count != 1 ||
+        !plan->outputs.count ||
+        !strings_contain(STRINGS(".o", ".obj"), path_extension(plan->outputs.items[0])))
+        return;
+    Strings headers = plan->depfile ? depfile_read(plan->depfile) : (Strings){0};
+    Strings fields = STRINGS(state_of_inputs(plan, headers));
+    strings_append(&fields, headers);
+    memo_write(plan->settings, memo_of(plan), fields);
+}

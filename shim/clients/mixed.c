@@ -1,0 +1,64 @@
+#include "clients/mixed.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "toolkit/cmake_tree.h"
+#include "toolkit/places.h"
+
+// The header is half a megabyte, and the version follows its licence.
+static Version header_version(const char *path) {
+    static const char definition[] = "#define CUDART_VERSION";
+    char start[16384] = {0};
+    int file = file_open(path, UV_FS_O_RDONLY, 0);
+    if (file < 0)
+        return (Version){0};
+    file_read_at(file, start, sizeof start - 1, 0);
+    file_close(file);
+    const char *line = strstr(start, definition);
+    unsigned number = line ? (unsigned)strtoul(line + strlen(definition), NULL, 10) : 0;
+    return (Version){.major = number / 1000, .minor = number % 1000 / 10};
+}
+
+// Libraries are in lib64 or lib beside the headers, or one deeper: lib/x64, lib/x86_64-linux-gnu.
+static Version runtime_version(const char *folder) {
+    static const char header[] = "include/cuda_runtime_api.h";
+    Version version = header_version(path_join(path_parent(folder), header));
+    return version.major ? version
+                         : header_version(path_join(path_parent(path_parent(folder)), header));
+}
+
+static bool differ(Version a, Version b) {
+    return a.major && b.major && version_number(a) != version_number(b);
+}
+
+Mixture mixed_find(const Toolkit *toolkit) {
+    const CMakeTree *tree = toolkit->tree;
+    if (!tree)
+        return (Mixture){0};
+    if (differ(tree->version, toolkit->version))
+        return (Mixture){
+            text_format("%s was configured with CUDA %s and links that runtime, but %s (from %s) "
+                        "is CUDA %s; go back to that toolkit, or configure again with `cmake "
+                        "--fresh` or in an empty folder",
+                        tree->folder, version_text(tree->version), toolkit->nvcc, toolkit->found_by,
+                        version_text(toolkit->version)),
+            .is_grave = true};
+
+    const char *folder = tree->runtime_folder;
+    if (!folder || !toolkit->root || places_is_inside(folder, toolkit->root))
+        return (Mixture){0};
+    Version runtime = runtime_version(folder);
+    if (!differ(runtime, toolkit->version))
+        return (Mixture){0};
+    // Within one major version, a runtime serves the code of any older compiler.
+    return (Mixture){
+        text_format("find_package found the runtime of CUDA %s (%s) for %s, but %s is CUDA %s; "
+                    "configure again with `cmake --fresh -DCUDAToolkit_ROOT=%s`",
+                    version_text(runtime), folder, tree->folder, toolkit->nvcc,
+                    version_text(toolkit->version), toolkit->root),
+        .is_grave =
+            runtime.major != toolkit->version.major || runtime.minor < toolkit->version.minor};
+}

@@ -1,0 +1,12 @@
+// Keeps a CMake build from linking one toolkit's objects with another's runtime.
+#pragma once
+
+#include "toolkit/toolkit.h"
+
+typedef struct {
+    const char *text; // NULL when the toolkits agree
+    bool is_grave;
+} Mixture;
+
+// Compares the toolkit with what its build tree was configured with.
+Mixture mixed_find(const Toolkit *toolkit);

@@ -1,0 +1,221 @@
+// ccache and sccache, in front of the shim and behind it.
+#include <arpa/inet.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/env.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "support/sandbox.h"
+
+static Child redis;
+static bool uses_sccache;
+
+static void enter(void) {
+    sandbox_enter();
+    env_set("PATH",
+            text_format("%s/bin:%s/bin:/usr/bin:/bin", provided("ccache"), provided("sccache")));
+    env_set("CUDA_HOME", provided("cuda-12.6"));
+    env_set("CCACHE_DIR", path_join(env_working_folder(), "ccache"));
+    env_set("SCCACHE_DIR", path_join(env_working_folder(), "sccache"));
+    env_set("SCCACHE_SERVER_UDS", path_join(env_working_folder(), "sccache.socket"));
+    env_set("SCCACHE_IDLE_TIMEOUT", "120");
+    write_file("a.cu", "#ifndef VALUE\n#define VALUE 0\n#endif\n#define TEXT(x) #x\n"
+                       "#define OF(x) TEXT(x)\nconst char *mark = \"mark \" "
+                       "OF(__CUDACC_VER_MINOR__) \" \" OF(VALUE);\n__global__ void k() {}\n");
+}
+
+static void leave(void) {
+    if (uses_sccache)
+        shell("sccache --stop-server");
+    if (redis.pid > 0)
+        os_kill(&redis);
+    sandbox_leave();
+}
+
+TestSuite(caches, .init = enter, .fini = leave);
+
+static void start_sccache(void) {
+    uses_sccache = true;
+    shell_ok("sccache --start-server");
+}
+
+static long number_from(const char *command) {
+    return strtol(shell_ok("%s", command).output, NULL, 10);
+}
+
+static long hits(void) {
+    return number_from(uses_sccache
+                           ? "sccache -s | awk '/^Cache hits +[0-9]/ {print $3}'"
+                           : "ccache --print-stats | awk '/_cache_hit/ {n += $2} END {print n}'");
+}
+
+static long misses(void) {
+    return number_from(uses_sccache
+                           ? "sccache -s | awk '/^Cache misses +[0-9]/ {print $3}'"
+                           : "ccache --print-stats | awk '$1 == \"cache_miss\" {print $2}'");
+}
+
+typedef enum { MISS, HIT } Expected;
+
+static void assert_compiles(const char *compiler, Expected expected, const char *mark) {
+    long hits_before = hits();
+    long misses_before = misses();
+    Outcome outcome =
+        shell_ok("rm -f a.o a.d && %s -arch=sm_80 -MD -MF a.d -c a.cu -o a.o", compiler);
+    cr_assert_str_empty(outcome.errors, "%s: %s", compiler, outcome.errors);
+    cr_assert_str_eq(shell_ok("strings a.o | grep '^mark '").output, text_format("mark %s\n", mark),
+                     "%s: expected %s", compiler, mark);
+    if (expected == HIT)
+        cr_assert(hits() > hits_before && misses() == misses_before, "%s missed", compiler);
+    else
+        cr_assert_gt(misses(), misses_before, "%s did not miss", compiler);
+}
+
+static void never_stale(const char *compiler) {
+    assert_compiles(compiler, MISS, "6 0");
+    assert_compiles(compiler, HIT, "6 0");
+    assert_compiles(text_format("NVCC_SHIM_JOBS=7 NVCC_SHIM_THREADS=keep %s", compiler), HIT,
+                    "6 0");
+
+    write_file("nvcc-shim.ini", "[rule value]\nadd = -DVALUE=1\n");
+    assert_compiles(compiler, MISS, "6 1");
+    assert_compiles(compiler, HIT, "6 1");
+    cr_assert_eq(number_from("grep -c nvcc-shim.ini a.d"), 2, "%s", read_file("a.d"));
+
+    env_set("CUDA_HOME", provided("cuda-12.8"));
+    assert_compiles(compiler, MISS, "8 1");
+    assert_compiles(compiler, HIT, "8 1");
+
+    // This flag leaves no trace in the preprocessed text.
+    write_file("nvcc-shim.ini", "[rule value]\nadd = -DVALUE=1 -Xcompiler=-fdata-sections\n");
+    assert_compiles(compiler, MISS, "8 1");
+    shell_ok("strings a.o | grep data.rel.local.mark");
+}
+
+Test(caches, ccache_in_front) {
+    never_stale("ccache \"$SHIM\"");
+}
+
+Test(caches, ccache_behind) {
+    never_stale("NVCC_SHIM_LAUNCHER=ccache \"$SHIM\"");
+}
+
+Test(caches, sccache_in_front) {
+    start_sccache();
+    never_stale("sccache \"$SHIM\"");
+}
+
+Test(caches, sccache_behind) {
+    start_sccache();
+    never_stale("\"$SHIM\" sccache \"$CUDA_HOME/bin/nvcc\"");
+}
+
+Test(caches, ccache_in_front_sees_the_environment_even_when_sloppy) {
+    env_set("CCACHE_SLOPPINESS", "time_macros,pch_defines,include_file_mtime,include_file_ctime");
+    shell_ok("\"$SHIM\" --overlay o");
+    assert_compiles("ccache o/bin/nvcc", MISS, "6 0");
+    assert_compiles("NVCC_APPEND_FLAGS=-DVALUE=2 ccache o/bin/nvcc", MISS, "6 2");
+    assert_compiles("NVCC_SHIM_LAUNCHER=ccache ccache o/bin/nvcc", HIT, "6 0");
+}
+
+Test(caches, ccache_behind_sees_the_environment_from_a_folder_with_a_space) {
+    shell_ok("mkdir 'a b' && cp \"$SHIM\" 'a b/nvcc'");
+    assert_compiles("ccache \"$CUDA_HOME/bin/nvcc\"", MISS, "6 0");
+    assert_compiles("'a b/nvcc' ccache", HIT, "6 0");
+    assert_compiles("NVCC_APPEND_FLAGS=-DVALUE=2 'a b/nvcc' ccache", MISS, "6 2");
+    assert_contains(shell_ok("\"$SHIM\" --report").output, "a.cu");
+}
+
+Test(caches, a_weak_stub_is_not_mixed_up_with_plain_nvccs_static_one) {
+    env_set("CUDA_HOME", provided("cuda-13.2"));
+    write_file("a.cu", "template <class T> __global__ void k() {}\n"
+                       "template __global__ void k<int>();\n");
+    Strings compilers = STRINGS("ccache \"$CUDA_HOME/bin/nvcc\" --diag-suppress=20280",
+                                "\"$SHIM\" ccache", "ccache \"$SHIM\"");
+    VEC_EACH (compiler, &compilers)
+        assert_contains(shell_ok("%s -c a.cu -o a.o && nm a.o", *compiler).output,
+                        compiler == compilers.items ? "t _Z1kIiEvv" : "W _Z1kIiEvv");
+}
+
+Test(caches, preprocessed_text_is_nvccs_own_with_no_cache_in_front) {
+    shell_ok(
+        "\"$CUDA_HOME/bin/nvcc\" -E -x cu a.cu > plain && \"$SHIM\" -E -x cu a.cu | cmp plain && "
+        "ccache \"$SHIM\" -E -x cu a.cu | cmp plain && \"$SHIM\" ccache -E -x cu a.cu | cmp plain");
+}
+
+// The only seat is held by a compile that waits for a file, which comes after the hit.
+static void hits_while_the_budget_is_taken(const char *compiler) {
+    assert_compiles(compiler, MISS, "6 0");
+    env_set("NVCC_SHIM_JOBS", "1");
+    env_set("NVCC_SHIM_MEMORY", "1M");
+    write_program("slow/nvcc", "#!/bin/sh\ncase $1 in -c) touch started;; *) exit;; esac\n"
+                               "while [ -e started ]; do sleep 0.05; done\n");
+    shell_ok(
+        "\"$SHIM\" slow/nvcc -c b.cu > /dev/null 2>&1 & until [ -e started ]; do sleep 0.05; done");
+    assert_compiles(text_format("timeout 120 %s", compiler), HIT, "6 0");
+
+    // A miss does wait, and so has not finished when the seat is given up.
+    shell_ok("echo 'int other;' >> a.cu; %s -arch=sm_80 -c a.cu -o late.o & "
+             "until \"$SHIM\" --status | grep -q a.cu; do kill -0 $! || exit; sleep 0.05; done; "
+             "test ! -e late.o && rm started && wait $!",
+             compiler);
+}
+
+Test(caches, a_ccache_hit_never_waits_for_memory) {
+    hits_while_the_budget_is_taken("\"$SHIM\" ccache");
+}
+
+Test(caches, an_sccache_hit_never_waits_for_memory) {
+    start_sccache();
+    hits_while_the_budget_is_taken("\"$SHIM\" sccache");
+}
+
+Test(caches, a_failure_comes_through_once_and_a_wrong_launcher_is_named) {
+    write_file("bad.cu", "#error broken\n");
+    Outcome plain = shell("\"$CUDA_HOME/bin/nvcc\" -c bad.cu -o bad.o");
+    Outcome cached = shell("NVCC_SHIM_LOG=log \"$SHIM\" ccache -c bad.cu -o bad.o");
+    cr_assert(cached.code == plain.code && text_equal(cached.errors, plain.errors), "%s",
+              cached.errors);
+    cr_assert_eq(number_from("wc -l < log"), 1);
+    assert_contains(shell("NVCC_SHIM_LAUNCHER=ccahce \"$SHIM\" -c a.cu").errors,
+                    "NVCC_SHIM_LAUNCHER: launcher = ccahce: there is no such program");
+    assert_contains(shell("NVCC_SHIM_LAUNCHER=\"$SHIM\" \"$SHIM\" -c a.cu").errors,
+                    "this is the shim itself");
+}
+
+static int free_port(void) {
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    int probe = socket(AF_INET, SOCK_STREAM, 0);
+    cr_assert(bind(probe, (struct sockaddr *)&address, size) == 0 &&
+              getsockname(probe, (struct sockaddr *)&address, &size) == 0);
+    close(probe);
+    return ntohs(address.sin_port);
+}
+
+Test(caches, two_machines_share_results_through_redis) {
+    if (shell("command -v redis-server").code)
+        cr_skip_test("redis-server is missing: run scripts/provide redis-server");
+    const char *port = text_format("%d", free_port());
+    Launch launch = {STRINGS("redis-server", "--bind", "127.0.0.1", "--port", port, "--save", "",
+                             "--logfile", "redis.log"),
+                     .no_input = true};
+    cr_assert_eq(os_spawn(&launch, &redis), 0);
+    shell_ok(
+        "until grep -qs Ready redis.log; do grep -s abort redis.log && exit 1; sleep 0.05; done");
+    env_set("CCACHE_REMOTE_STORAGE",
+            text_format("redis://127.0.0.1:%s|connect-timeout=10000", port));
+
+    Strings orders = STRINGS("\"$SHIM\" ccache", "ccache \"$SHIM\"");
+    VEC_EACH (order, &orders) {
+        for (Expected expected = MISS; expected <= HIT; expected++) {
+            // A machine of its own: an empty ccache, and none of the shim's state.
+            shell_ok("rm -rf ccache state");
+            assert_compiles(*order, expected, "6 0");
+        }
+        cr_assert_gt(number_from("ccache --print-stats | awk '/^remote_storage_hit/ {print $2}'"),
+                     0);
+    }
+}

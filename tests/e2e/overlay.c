@@ -1,0 +1,121 @@
+// --overlay and --exec.
+#include "base/env.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "support/sandbox.h"
+
+static void enter(void) {
+    sandbox_enter();
+    env_set("CUDA_HOME", provided("cuda-12.6"));
+    write_file("nvcc-shim.ini", "[rule mark]\nadd = -DTHROUGH_THE_SHIM\n");
+    write_file("a.cu", "#ifndef THROUGH_THE_SHIM\n#error\n#endif\nint main() {}\n");
+}
+
+TestSuite(overlay, .init = enter, .fini = sandbox_leave);
+TestSuite(exec, .init = enter, .fini = sandbox_leave);
+
+static void assert_refused(const char *command, const char *reason) {
+    Outcome outcome = shell("%s", command);
+    cr_assert_eq(outcome.code, 1, "%s", command);
+    assert_contains(outcome.errors, reason);
+}
+
+// A small toolkit that a test may change.
+static void make_toolkit(const char *name) {
+    write_program(path_join(name, "bin/nvcc"), text_format("#!/bin/sh\necho %s\n", name));
+    write_file(path_join(name, "bin/nvcc.profile"), "");
+    write_file(path_join(name, text_format("%s-only/file", name)), "");
+    write_file(path_join(name, "include/a.h"), name);
+}
+
+Test(overlay, is_pinned_and_outlives_the_shim_that_made_it) {
+    shell_ok("cp \"$SHIM\" shim && ./shim --overlay 'new/my cuda/' && rm shim");
+    env_set("CUDA_HOME", provided("cuda-13.2"));
+    assert_contains(shell_ok("'new/my cuda/bin/nvcc' -V").output, "release 12.6");
+    shell_ok("'new/my cuda/bin/nvcc' -E a.cu -o a.ii && 'new/my cuda/bin/ptxas' --version");
+    cr_assert(file_is_folder("new/my cuda/nvvm/libdevice"));
+}
+
+Test(overlay, moves_to_another_toolkit_and_keeps_the_users_files) {
+    make_toolkit("one");
+    make_toolkit("two");
+    shell_ok(
+        "CUDA_HOME=one \"$SHIM\" --overlay o && echo mine > o/notes && echo mine > o/two-only");
+    shell_ok("ls -li o o/bin > before && o/bin/nvcc --overlay o && ls -li o o/bin | diff before -");
+    shell_ok("CUDA_HOME=two \"$SHIM\" --overlay o");
+    cr_assert_str_eq(shell_ok("o/bin/nvcc -V").output, "two\n");
+    cr_assert_str_eq(read_file("o/include/a.h"), "two");
+    cr_assert_str_eq(shell_ok("ls o | xargs; cat o/notes o/two-only").output,
+                     "bin include notes two-only\nmine\nmine\n");
+    cr_assert(file_is_regular("one/one-only/file"));
+
+    assert_refused("rm -r two && o/bin/nvcc -V", "which is gone; run `nvcc-shim --overlay` again");
+}
+
+Test(overlay, never_overwrites_and_never_writes_in_the_toolkit) {
+    make_toolkit("real");
+    env_set("CUDA_HOME", "real");
+    write_file("full/bin/nvcc", "mine");
+    shell_ok("ln -s real alias && find real full -printf '%%p %%T@\\n' > before");
+    assert_refused("\"$SHIM\" --overlay full", "neither empty nor an overlay");
+    assert_refused("\"$SHIM\" --overlay a.cu", "neither empty nor an overlay");
+    assert_refused("\"$SHIM\" --overlay real", "inside the real toolkit");
+    assert_refused("\"$SHIM\" --overlay alias/new/deeper", "inside the real toolkit");
+    assert_refused("\"$SHIM\" --overlay missing/../alias/new", "inside the real toolkit");
+    assert_refused("\"$SHIM\" --overlay", "usage");
+    shell_ok("\"$SHIM\" --overlay o && rm o/bin/nvcc && echo mine > o/bin/nvcc");
+    assert_refused("\"$SHIM\" --overlay o", "is not the shim's own file");
+    cr_assert_str_eq(read_file("o/bin/nvcc"), "mine\n");
+    assert_refused("rm -r o/bin && ln -s ../real/bin o/bin && \"$SHIM\" --overlay o", "is a link");
+    shell_ok("find real full -printf '%%p %%T@\\n' | diff before -");
+}
+
+Test(exec, reaches_every_way_of_naming_nvcc) {
+    write_file("Makefile", "all: ; for nvcc in nvcc $(NVCC) $(CUDACXX) $(CUDA_NVCC_EXECUTABLE) "
+                           "$(CUDA_HOME)/bin/nvcc $(CUDA_PATH)/bin/nvcc; do "
+                           "$$nvcc -M a.cu > a.d || exit; done; nvlink --version\n");
+    assert_contains(shell_ok("PATH=/usr/bin:/bin \"$SHIM\" --exec make").output, "release 12.6");
+}
+
+Test(exec, keeps_the_compiler_and_flags_that_the_build_would_have_used) {
+    env_set("CUDACXX", text_format("%s -DMINE", real_nvcc("13.2")));
+    env_set("NVCC", "clang++");
+    const char *seen = shell_ok("\"$SHIM\" --exec sh -c 'echo $CUDACXX, $NVCC; nvcc -V'").output;
+    cr_assert(text_matches(seen, "*/overlay-*/bin/nvcc -DMINE, clang++\n*release 13.2*"), "%s",
+              seen);
+}
+
+Test(exec, gives_a_job_count_unless_the_user_did) {
+    write_program("show", "#!/bin/sh\necho \"$MAX_JOBS,$CMAKE_BUILD_PARALLEL_LEVEL,$MAKEFLAGS\"\n");
+    const char *advised = text_trim(shell_ok("\"$SHIM\" --exec ./show").output);
+    int jobs = (int)strtol(advised, NULL, 10);
+    cr_assert_gt(jobs, 0);
+    cr_assert_str_eq(advised, text_format("%d,%d,-j%d", jobs, jobs, jobs));
+    assert_contains(shell_ok("MAKEFLAGS='k -- A=1' \"$SHIM\" --exec ./show").output,
+                    text_format(",k  -j%d -- A=1", jobs));
+    cr_assert_str_eq(shell_ok("MAX_JOBS=1 \"$SHIM\" --exec ./show").output, "1,,\n");
+    cr_assert_str_eq(shell_ok("MAKEFLAGS=-j7 \"$SHIM\" --exec ./show").output, ",,-j7\n");
+    cr_assert_str_eq(shell_ok("\"$SHIM\" --exec -- ./show --parallel 1").output, ",,\n");
+}
+
+Test(exec, passes_arguments_streams_and_the_exit_code) {
+    Outcome outcome = shell("echo in | \"$SHIM\" --exec sh -c 'cat; echo \"$0\"; exit 7' '$a b'");
+    cr_assert(outcome.code == 7 && text_equal(outcome.output, "in\n$a b\n") && !*outcome.errors);
+    outcome = shell("\"$SHIM\" --exec no-such-build");
+    cr_assert_eq(outcome.code, 127);
+    assert_contains(outcome.errors, "cannot run no-such-build");
+}
+
+Test(exec, many_at_once_share_one_overlay) {
+    const char *seen = shell_ok("for i in 1 2 3 4 5 6 7 8; do \"$SHIM\" --exec \"$SHIM\" --exec "
+                                "sh -c 'nvcc -V | grep release; echo $CUDACXX' & done 2>&1 | "
+                                "sort | uniq -c | awk '{print $1}'")
+                           .output;
+    cr_assert_str_eq(seen, "8\n8\n");
+}
+
+Test(exec, runs_the_build_even_with_no_state) {
+    Outcome outcome = shell_ok("touch state && \"$SHIM\" --exec sh -c 'echo \"[$MAX_JOBS]\"'");
+    cr_assert_str_eq(outcome.output, "[]\n");
+    assert_contains(outcome.errors, "without the shim");
+}
