@@ -113,12 +113,18 @@ Strings command_items(const Command *command, OptionId id) {
     Strings items = {0};
     VEC_EACH (argument, &command->arguments)
         if (argument_is(argument, id) && argument->value)
-            strings_append(&items, list_split(argument->value, command->dialect.platform));
+            strings_append(&items, argument_items(argument, command->dialect.platform));
     return items;
 }
 
 bool argument_is(const Argument *argument, OptionId id) {
     return argument->id == id && argument->kind == ARGUMENT_OPTION;
+}
+
+// In a macro, a backslash escapes on Windows too.
+Strings argument_items(const Argument *argument, Platform platform) {
+    return list_split(argument->value ? argument->value : "",
+                      argument->id == OPT_DEFINE_MACRO ? PLATFORM_LINUX : platform);
 }
 
 Strings argument_words(const Argument *argument) {

@@ -10,7 +10,7 @@
 #include "parse/words.h"
 
 enum {
-    COMMAND_MOST_WORDS = 500000,
+
     COMMAND_MOST_FILES = 1000,     // an options file counts each time that it is named
     COMMAND_MOST_BYTES = 32 << 20, // in all options files together
     COMMAND_DEEPEST_FILE = 15,     // nvcc's own limit
@@ -24,10 +24,10 @@ typedef struct Inclusion {
 } Inclusion;
 
 typedef struct {
-    const char *name;      // an options file, a variable or a rule; NULL for the command line
-    Inclusion *inclusion;  // NULL outside options files
-    bool is_environment;   // NVCC_PREPEND_FLAGS, NVCC_APPEND_FLAGS, or a file that they name
-    bool is_from_settings; // a user's rule added it, so it may come from a downloaded project
+    const char *name;     // an options file, a variable or a rule; NULL for the command line
+    Inclusion *inclusion; // NULL outside options files
+    bool is_environment;  // NVCC_PREPEND_FLAGS, NVCC_APPEND_FLAGS, or a file that they name
+    bool is_barred;       // added by a project that is only being looked at: no program may get it
 } Origin;
 
 typedef struct {
@@ -95,8 +95,9 @@ const char *command_value(const Command *command, OptionId id); // the last one'
 Strings command_items(const Command *command, OptionId id);
 
 bool argument_is(const Argument *argument, OptionId id); // and this toolkit has the option
-Strings argument_words(const Argument *argument);        // one or two, as they were spelt
-const char *argument_text(const Argument *argument);     // the words, for a message
+Strings argument_items(const Argument *argument, Platform platform); // of a list option
+Strings argument_words(const Argument *argument);    // one or two, as they were spelt
+const char *argument_text(const Argument *argument); // the words, for a message
 
 // Edits show only after command_reparse, so they are safe inside a loop over the arguments.
 // A second edit of one argument replaces the first. The rule engine reparses after each rule.

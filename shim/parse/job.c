@@ -77,14 +77,22 @@ Strings job_cuda_sources(const Command *command) {
     return inputs_among(command, extensions, language != NULL);
 }
 
+static bool has_trait(const Command *command, unsigned trait) {
+    VEC_EACH (argument, &command->arguments)
+        if (options[argument->id].traits & trait)
+            return true;
+    return false;
+}
+
+bool job_only_asks(const Command *command) {
+    return has_trait(command, ASKS);
+}
+
 CallKind job_kind(const Command *command) {
     bool has_input = false;
-    VEC_EACH (argument, &command->arguments) {
-        if (options[argument->id].traits & ASKS)
-            return CALL_QUERY;
+    VEC_EACH (argument, &command->arguments)
         has_input |= argument->kind == ARGUMENT_INPUT || argument->id == OPT_LIBRARY;
-    }
-    if (!has_input)
+    if (!has_input || job_only_asks(command))
         return CALL_QUERY;
     if (!find_phase(command)->ending)
         return CALL_PREPROCESS;
@@ -141,8 +149,5 @@ bool job_makes_host_code(const Command *command) {
 }
 
 bool job_shows_steps(const Command *command) {
-    VEC_EACH (argument, &command->arguments)
-        if (options[argument->id].traits & SHOWS_STEPS)
-            return true;
-    return false;
+    return has_trait(command, SHOWS_STEPS);
 }

@@ -12,6 +12,8 @@ typedef enum {
 
 // The option that decides where nvcc stops, such as OPT_PTX. OPT_LINK when none is given.
 OptionId job_phase(const Command *command);
+// --version, --help and their like.
+bool job_only_asks(const Command *command);
 // What a readable command does, or would do without --dryrun.
 CallKind job_kind(const Command *command);
 

@@ -72,6 +72,7 @@ OPTION(FDEVICE_SYNTAX_ONLY, "fdevice-syntax-only", "fdevice-syntax-only", 0, VER
 OPTION(FDEVICE_TIME_TRACE, "fdevice-time-trace", "fdevice-time-trace", TAKES_ONE | NAMES_PATH, VERSION(12, 6), 0)
 OPTION(FMAD, "fmad", "fmad", TAKES_ONE, 0, 0)
 OPTION(FORCE_CL_ENV_SETUP, "force-cl-env-setup", "force-cl-env-setup", 0, VERSION(12, 8), 0)
+OPTION(FORWARD_SLASH_PREFIX_OPTS, "forward-slash-prefix-opts", "forward-slash-prefix-opts", 0, VERSION(12, 6), 0)
 OPTION(FORWARD_UNKNOWN_OPTS, "forward-unknown-opts", "forward-unknown-opts", 0, 0, 0)
 OPTION(FORWARD_UNKNOWN_TO_HOST_COMPILER, "forward-unknown-to-host-compiler", "forward-unknown-to-host-compiler", 0, 0, 0)
 OPTION(FORWARD_UNKNOWN_TO_HOST_LINKER, "forward-unknown-to-host-linker", "forward-unknown-to-host-linker", 0, 0, 0)

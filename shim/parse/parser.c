@@ -4,12 +4,14 @@
 
 #include "base/arena.h"
 #include "base/file.h"
+#include "base/windows_path.h"
 
 typedef struct {
     const char *path;
     Strings words;
     size_t size;
     const char *flaw;
+    bool is_fatal;  // the flaw is an error
     bool is_stream; // nvcc could not read it again
 } OptionsFile;
 
@@ -42,13 +44,17 @@ static OptionsFile read_file(const char *path, Dialect dialect) {
     Buffer content = {0};
     int error = file_read(path, COMMAND_MOST_BYTES, &content);
     file.size = error == UV_EFBIG ? COMMAND_MOST_BYTES + 1 : content.count;
+    const char *text = buffer_text(content);
+    bool is_utf16 = text_starts_with(text, "\xFF\xFE") || text_starts_with(text, "\xFE\xFF");
     if (error && error != UV_EISDIR) // to nvcc, a folder is an empty file
         file.flaw = uv_strerror(error);
-    else if (text_starts_with(buffer_text(content), "\xFF\xFE"))
+    else if (is_utf16)
         file.flaw = "it is UTF-16; save it as UTF-8";
     else
-        file.flaw = words_from_file(buffer_text(content), dialect, &file.words);
+        file.flaw = words_from_file(text, dialect, &file.words);
     file.is_stream = content.count && is_stream(path);
+    // nvcc would go on without a stream that has been read, and would not say what UTF-16 is.
+    file.is_fatal = file.flaw && (file.is_stream || is_utf16);
     return file;
 }
 
@@ -96,7 +102,7 @@ static void include_file(Parser *parser, const char *path, Origin origin) {
     }
     if (file.flaw) {
         const char *flaw = text_format("cannot read options file %s: %s", path, file.flaw);
-        if (file.is_stream) // its content is gone, so nvcc would go on without it
+        if (file.is_fatal)
             parser->error = flaw;
         note_flaw(parser, flaw);
         return;
@@ -105,8 +111,8 @@ static void include_file(Parser *parser, const char *path, Origin origin) {
         each->is_inlined = true;
     origin.name = path;
     Words words = {0};
-    for (size_t i = 0; i < file.words.count && i <= COMMAND_MOST_WORDS; i++)
-        VEC_PUSH(&words, (Word){file.words.items[i], origin});
+    VEC_EACH (text, &file.words)
+        VEC_PUSH(&words, (Word){*text, origin});
     parser->open_files[parser->depth++] = path;
     parse_words(parser, words);
     parser->depth--;
@@ -145,10 +151,10 @@ static Argument read_argument(Word word, const Word *next, Version cuda) {
 // NOLINTNEXTLINE(misc-no-recursion): see include_file
 static void parse_words(Parser *parser, Words words) {
     parser->word_count += words.count;
-    if (parser->word_count > COMMAND_MOST_WORDS)
+    if (parser->word_count > WORDS_MOST)
         parser->error = text_format("the command has more than %d arguments, counting those in "
                                     "options files",
-                                    COMMAND_MOST_WORDS);
+                                    WORDS_MOST);
     for (size_t i = 0; i < words.count && !parser->error; i++) {
         const Word *next = i + 1 < words.count ? &words.items[i + 1] : NULL;
         Argument argument = read_argument(words.items[i], next, parser->command->dialect.cuda);
@@ -166,6 +172,17 @@ static void parse_words(Parser *parser, Words words) {
     }
 }
 
+// nvcc.exe can be told to forward words such as /EHsc, which it would otherwise take for inputs.
+static void mark_slash_flags(Command *command) {
+    if (command->dialect.platform != PLATFORM_WINDOWS ||
+        !command_has(command, OPT_FORWARD_SLASH_PREFIX_OPTS))
+        return;
+    VEC_EACH (argument, &command->arguments)
+        if (argument->kind == ARGUMENT_INPUT && argument->value[0] == '/' &&
+            windows_path_from_posix(argument->value) == argument->value)
+            argument->kind = ARGUMENT_UNKNOWN;
+}
+
 const char *parser_run(Command *command, Words words) {
     *command = (Command){.dialect = command->dialect,
                          .flaw = command->lasting_flaw,
@@ -173,5 +190,6 @@ const char *parser_run(Command *command, Words words) {
                          .files = command->files};
     Parser parser = {.command = command};
     parse_words(&parser, words);
+    mark_slash_flags(command);
     return parser.error;
 }

@@ -11,12 +11,14 @@ typedef struct {
     Version cuda;
 } Dialect;
 
+enum { WORDS_MOST = 500000 }; // in one command; a file is not read beyond one more
+
 // Each appends the words as they would stand in argv. Returns NULL, or why it cannot tell them.
 const char *words_from_file(const char *text, Dialect dialect, Strings *words);
 const char *words_from_environment(const char *text, Dialect dialect, Strings *words);
 
-// The word as an options file must hold it, or NULL for one that no file can.
-const char *words_quote_for_file(const char *word, Platform platform);
+// Old toolkits group on square brackets and delete them, in ways that argv cannot express.
+bool words_lose_brackets(const char *text, Dialect dialect);
 
 // A list's items, with their quotes and escapes, so that joining them with commas gives the list.
 Strings list_split(const char *list, Platform platform);

@@ -8,8 +8,8 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "clients/clients.h"
+#include "parse/spill.h"
 #include "parse/target.h"
-#include "rules/rules.h"
 
 // sccache runs the steps itself, from a dry run.
 static bool can_prefix_steps(const Plan *plan) {
@@ -28,6 +28,11 @@ static Call call_of(const Plan *plan, Command *command) {
                   .command = command,
                   .is_explained = plan->is_explained,
                   .host_slot = plan->host_slot};
+}
+
+bool plan_rule_is_on(const Plan *plan, const char *name) {
+    const Rule *rule = rules_find(plan->rules, name);
+    return rule && rule_is_on(rule, plan->settings);
 }
 
 Host plan_host(const Plan *plan) {
@@ -83,13 +88,6 @@ static void set_variable(Plan *plan, Variable variable) {
     env_set(variable.name, variable.value);
 }
 
-static bool only_asks(const Command *command) {
-    VEC_EACH (argument, &command->arguments)
-        if (options[argument->id].traits & ASKS)
-            return true;
-    return false;
-}
-
 // The environment's flags are in the command now, where caches can see them.
 static void fold_environment(Plan *plan, CommandLine line) {
     if (line.prepend_flags)
@@ -100,17 +98,13 @@ static void fold_environment(Plan *plan, CommandLine line) {
 
 // Leaves the plan's argv as it is when the repairs cannot make the command readable.
 static const char *apply_rules(Plan *plan, CommandLine line, Probe probe) {
-    Rules rules;
-    const char *error = rules_list(plan->settings, &rules);
-    if (error || only_asks(&plan->command))
-        return error;
     Call call = call_of(plan, &plan->command);
     call.probe = probe;
     call.steps_are_seen = !plan->is_explained && can_prefix_steps(plan);
     // A rule that runs nvcc gives it the whole command, so nvcc must not read these as well.
     env_set("NVCC_PREPEND_FLAGS", NULL);
     env_set("NVCC_APPEND_FLAGS", NULL);
-    rules_apply(&call, rules);
+    rules_apply(&call, plan->rules);
     if (call.error || plan->command.flaw) {
         env_set("NVCC_PREPEND_FLAGS", line.prepend_flags);
         env_set("NVCC_APPEND_FLAGS", line.append_flags);
@@ -126,10 +120,24 @@ static const char *apply_rules(Plan *plan, CommandLine line, Probe probe) {
     return NULL;
 }
 
+static const char *spill_if_long(Plan *plan) {
+    if (!plan_rule_is_on(plan, "long-command"))
+        return NULL;
+    const char *const *before = plan->argv.items;
+    const char *error = spill_long_command(&plan->argv, plan->command.dialect, plan->is_explained);
+    if (plan->argv.items != before)
+        VEC_PUSH(&plan->changes,
+                 (Change){"long-command", "moved arguments to an options file, because Windows "
+                                          "allows a command 32,767 characters"});
+    return error;
+}
+
 static const char *complete(Plan *plan, Strings arguments, Platform platform) {
     CommandLine line = {env_get("NVCC_PREPEND_FLAGS"), arguments, env_get("NVCC_APPEND_FLAGS")};
-    const char *error =
-        command_parse(line, (Dialect){platform, plan->toolkit.version}, &plan->command);
+    Dialect dialect = {platform, plan->toolkit.version};
+    const char *error = rules_list(plan->settings, &plan->rules);
+    if (!error)
+        error = command_parse(line, dialect, &plan->command);
     if (error)
         return error;
     plan->argv = STRINGS(plan->toolkit.nvcc);
@@ -139,13 +147,17 @@ static const char *complete(Plan *plan, Strings arguments, Platform platform) {
 
     // Set when a cache calls back with the arguments that an outer shim has planned.
     const char *planned = env_get("_NVCC_SHIM_PLANNED");
-    error = planned ? NULL : apply_rules(plan, line, probe);
+    if (planned)
+        plan->cache = NULL;
+    else if (!job_only_asks(&plan->command))
+        error = apply_rules(plan, line, probe);
     if (error)
         return error;
     classify(plan);
     if (text_equal(planned, "stubs-undecided"))
         plan->stubs_undecided = plan_prefixes_steps(plan);
-    return clients_plan(plan);
+    error = clients_plan(plan);
+    return error ? error : spill_if_long(plan);
 }
 
 static Plan start(const Settings *settings, const Toolkit *toolkit, Invocation invocation) {
@@ -182,5 +194,7 @@ Strings plan_argv_with_threads(const Plan *plan, uint32_t threads) {
     }
     Strings argv = STRINGS(plan->argv.items[0], text_format("--threads=%u", (unsigned)threads));
     strings_append(&argv, arguments);
-    return argv;
+    // The user's --threads may have been in a long options file. Failing that, it stands.
+    bool has_grown = arguments.count >= plan->argv.count;
+    return has_grown && spill_long_command(&argv, plan->command.dialect, false) ? plan->argv : argv;
 }

@@ -6,7 +6,7 @@
 
 #include "base/vec.h"
 #include "parse/job.h"
-#include "rules/rule.h"
+#include "rules/rules.h"
 #include "settings/settings.h"
 #include "toolkit/toolkit.h"
 
@@ -19,6 +19,7 @@ typedef struct {
     Changes changes;
     Variables environment; // what planning set and unset for nvcc
     Command command;       // after the rules; its flaw says why a command went on untouched
+    Rules rules;           // all of them, on or off
     HostSlot *host_slot;   // see plan_host
     bool is_explained;     // by --explain: nothing will run
 
@@ -59,6 +60,7 @@ typedef struct {
 const char *plan_explain(const Settings *settings, const Toolkit *toolkit, Invocation invocation,
                          Assumptions assumptions, Plan *plan);
 
+bool plan_rule_is_on(const Plan *plan, const char *name);
 // The host compiler that the plan's command uses. The first call may cost system calls.
 Host plan_host(const Plan *plan);
 

@@ -1,9 +1,15 @@
 // The `arch` setting.
 #include "parse/target.h"
 #include "rules/core.h"
+#include "smoke/gpu.h"
 
 static bool is_native(const char *setting) {
     return text_equal(text_lower(setting), "native");
+}
+
+static const char *place_of(const Settings *settings) {
+    const IniEntry *entry = settings_entry(settings, "arch");
+    return entry ? text_format("%s: arch", ini_place(entry)) : "arch";
 }
 
 const char *arch_setting_check(const Settings *settings) {
@@ -11,19 +17,81 @@ const char *arch_setting_check(const Settings *settings) {
         return NULL;
     Targets targets = {0};
     const char *error = targets_from_list(settings->arch, &targets);
-    return error ? text_format("the arch setting: %s", error) : NULL;
+    return error ? text_format("%s: %s", place_of(settings), error) : NULL;
 }
 
-static Targets wanted_targets(Call *call) {
+// Code that the build compiles for sm_90a needs that target's features, also on the GPU at hand.
+static Targets native_targets(Call *call, Targets own) {
+    Strings names = {0};
+    const char *problem = gpu_native_architectures(call->settings, call->toolkit, &names);
+    if (problem)
+        call_fail(call, "%s: native needs a GPU, but %s; name an architecture instead, such as 86",
+                  place_of(call->settings), problem);
     Targets targets = {0};
-    const char *list = call->settings->arch;
-    if (is_native(list)) {
-        call_fail(call, "the arch setting is native, but no GPU is visible; name an architecture, "
-                        "as in NVCC_SHIM_ARCH=86");
-        return targets;
+    VEC_EACH (name, &names) {
+        Architecture gpu = architecture_read(*name);
+        VEC_EACH (target, &own)
+            if (target->code.number == gpu.number && target->code.suffix)
+                gpu.suffix = target->code.suffix;
+        targets_add(&targets, (Target){gpu, CODE_SASS, gpu});
     }
-    targets_from_list(list, &targets);
     return targets;
+}
+
+static void add_kind(Targets *targets, Targets architectures, CodeKind kind) {
+    VEC_EACH (target, &architectures)
+        targets_add(targets, (Target){target->from, kind, target->code});
+}
+
+static Strings gencode_flags(Targets targets) {
+    Strings flags = {0};
+    VEC_EACH (target, &targets)
+        strings_push(&flags, text_format("-gencode=%s", target_gencode(*target)));
+    return flags;
+}
+
+static Strings one_arch_flag(Targets targets) {
+    return STRINGS(text_format("-arch=sm_%s", architecture_text(targets.items[0].code)));
+}
+
+static bool asks_for_lto(const Argument *argument) {
+    return argument_is(argument, OPT_DLINK_TIME_OPT) || argument_is(argument, OPT_LTO);
+}
+
+// While it compiles, nvcc takes -dlto only beside -arch. For several targets it wants code=lto_NN.
+static Strings flags_beside_dlto(Call *call, Targets wanted) {
+    if (targets_count_passes(wanted) == 1)
+        return one_arch_flag(wanted);
+    OptionId phase = job_phase(call->command);
+    if (phase == OPT_LINK || phase == OPT_DEVICE_LINK)
+        call_fail(call,
+                  "%s: nvcc can compile and link with -dlto for one architecture only; name one",
+                  place_of(call->settings));
+    VEC_EACH (argument, &call->command->arguments)
+        if (asks_for_lto(argument))
+            command_remove(call->command, argument);
+    Targets targets = {0};
+    add_kind(&targets, wanted, CODE_LTO);
+    add_kind(&targets, wanted, CODE_PTX);
+    return gencode_flags(targets);
+}
+
+static Strings flags_for(Call *call, Targets wanted, Targets own) {
+    const Command *command = call->command;
+    if (!job_makes_host_code(command) && job_phase(command) != OPT_FATBIN)
+        return one_arch_flag(wanted); // the output holds one image
+    if (!job_sources(command).count)
+        return gencode_flags(wanted);
+    VEC_EACH (argument, &command->arguments)
+        if (asks_for_lto(argument))
+            return flags_beside_dlto(call, wanted);
+    Targets targets = {0};
+    VEC_EACH (target, &wanted)
+        targets_add(&targets, *target);
+    VEC_EACH (target, &own)
+        if (target->kind == CODE_LTO)
+            add_kind(&targets, wanted, CODE_LTO);
+    return gencode_flags(targets);
 }
 
 static bool names_target(const Argument *argument) {
@@ -31,18 +99,19 @@ static bool names_target(const Argument *argument) {
            argument_is(argument, OPT_GENERATE_CODE);
 }
 
-static Strings target_flags(Call *call, Targets targets) {
-    Strings flags = {0};
-    VEC_EACH (target, &targets)
-        strings_push(&flags, text_format("-gencode=%s", target_gencode(*target)));
-    (void)call;
-    return flags;
-}
-
 void replace_targets(Call *call) {
-    if (!call->settings->arch)
+    const char *setting = call->settings->arch;
+    if (!setting || job_kind(call->command) == CALL_QUERY)
         return;
-    Strings flags = target_flags(call, wanted_targets(call));
+    Targets own = command_targets(call->command, (Strings){0});
+    Targets wanted = {0};
+    if (is_native(setting))
+        wanted = native_targets(call, own);
+    else
+        targets_from_list(setting, &wanted);
+    if (!wanted.count)
+        return;
+    Strings flags = flags_for(call, wanted, own);
     Strings removed = {0};
     VEC_EACH (argument, &call->command->arguments) {
         if (!names_target(argument))
@@ -52,7 +121,6 @@ void replace_targets(Call *call) {
     }
     if (!removed.count)
         command_append(call->command, flags);
-    call_report(call, "arch = %s gives %s in place of %s", call->settings->arch,
-                text_join(flags, " "),
+    call_report(call, "arch = %s gives %s in place of %s", setting, text_join(flags, " "),
                 removed.count ? text_join(removed, " ") : "nvcc's default target");
 }

@@ -10,7 +10,6 @@
 
 typedef struct DataRule {
     const IniEntry *first_entry;
-    bool is_users;
     const char *reason;
     unsigned traits;
     VersionRange cuda;
@@ -91,7 +90,8 @@ static void apply(Call *call) {
     if (removed.count)
         strings_push(&deeds, text_format("removed %s", text_join(removed, " ")));
     if (added.count) {
-        Origin origin = {.name = call->rule->name, .is_from_settings = rule->is_users};
+        Origin origin = {.name = call->rule->name,
+                         .is_barred = !settings_may_run(call->settings, rule->first_entry)};
         command_append_from(call->command, added, origin);
         strings_push(&deeds, text_format("added %s", text_join(added, " ")));
     }
@@ -293,25 +293,18 @@ static const char *add_rule(const DataRule *data, Strings taken_names, Rules *ru
     return NULL;
 }
 
-static const char *read_rules(IniEntries entries, bool is_users, Strings taken_names,
-                              Rules *rules) {
+const char *data_rules_read(IniEntries entries, Strings taken_names, Rules *rules) {
     DataRules read = {0};
     const char *error = NULL;
     for (size_t i = 0; i < entries.count && !error; i++)
         error = read_entry(&entries.items[i], rule_for(&entries.items[i], &read));
-    for (size_t i = 0; i < read.count && !error; i++) {
-        read.items[i].is_users = is_users;
+    for (size_t i = 0; i < read.count && !error; i++)
         error = add_rule(&read.items[i], taken_names, rules);
-    }
     return error;
 }
 
 const char *data_rules_read_built_in(const char *text, const char *origin, Rules *rules) {
     IniEntries entries = {0};
     const char *error = ini_read(text, strlen(text), origin, &entries);
-    return error ? error : read_rules(entries, false, (Strings){0}, rules);
-}
-
-const char *data_rules_read_users(IniEntries entries, Strings taken_names, Rules *rules) {
-    return read_rules(entries, true, taken_names, rules);
+    return error ? error : data_rules_read(entries, (Strings){0}, rules);
 }

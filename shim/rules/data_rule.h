@@ -13,4 +13,4 @@
 
 // Each appends the rules. Returns NULL, or an error that names the file, line and key.
 const char *data_rules_read_built_in(const char *text, const char *origin, Rules *rules);
-const char *data_rules_read_users(IniEntries entries, Strings taken_names, Rules *rules);
+const char *data_rules_read(IniEntries entries, Strings taken_names, Rules *rules);

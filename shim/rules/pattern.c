@@ -88,7 +88,7 @@ static Strings sift(Pattern pattern, const Argument *argument, Platform platform
         return matching;
     const char *value = argument->value ? argument->value : "";
     bool is_list = options[argument->id].traits & TAKES_LIST;
-    Strings items = is_list ? list_split(value, platform) : STRINGS(value);
+    Strings items = is_list ? argument_items(argument, platform) : STRINGS(value);
     VEC_EACH (item, &items)
         strings_push(matches_value(pattern, list_unquote(*item)) ? &matching : others, *item);
     return matching;

@@ -38,12 +38,9 @@ bool call_reparse(Call *call) {
 
 Host call_host(const Call *call) {
     const char *ccbin = NULL;
-    VEC_EACH (argument, &call->command->arguments) {
-        // Asking a compiler runs it, and looking at a project must not run what its settings name.
-        bool is_barred = call->is_explained && argument->word.origin.is_from_settings;
-        if (argument_is(argument, OPT_COMPILER_BINDIR) && !is_barred)
+    VEC_EACH (argument, &call->command->arguments)
+        if (argument_is(argument, OPT_COMPILER_BINDIR) && !argument->word.origin.is_barred)
             ccbin = argument->value;
-    }
     HostSlot *slot = call->host_slot;
     if (!slot->is_assumed && !(slot->is_known && text_equal(slot->ccbin, ccbin)))
         *slot = (HostSlot){.is_known = true,

@@ -32,6 +32,14 @@ static const Rule closing_rules[] = {
     {.name = "stub-mode",
      .summary = "chooses weak or static stubs for kernel templates",
      .apply = choose_stub_mode},
+    // Planning applies these, once the command is final.
+    {.name = "mixed-toolkits",
+     .summary = "keeps a CMake build tree to the toolkit that configured it"},
+    {.name = "settings-in-depfile",
+     .summary = "rebuilds an object when the settings that shaped it change"},
+    {.name = "cache-fingerprint",
+     .summary = "lets a cache in front of the shim see its settings and toolkit"},
+    {.name = "long-command", .summary = "moves arguments to options files when Windows needs it"},
     {0},
 };
 
@@ -84,12 +92,19 @@ const char *rules_list(const Settings *settings, Rules *rules) {
         Strings taken = names_of(*rules);
         strings_append(&taken, names_of(built_in));
         strings_append(&taken, STRINGS("all", "none"));
-        error = data_rules_read_users(settings->rules, taken, rules);
+        error = data_rules_read(settings->rules, taken, rules);
     }
     add_table(rules, closing_rules);
     if (!error)
         error = check_switches(settings, *rules);
     return error ? error : arch_setting_check(settings);
+}
+
+const Rule *rules_find(Rules rules, const char *name) {
+    VEC_EACH (rule, &rules)
+        if (text_equal(rule->name, name))
+            return rule;
+    return NULL;
 }
 
 const char *rules_check(const Settings *settings) {
@@ -116,7 +131,7 @@ bool rule_is_on(const Rule *rule, const Settings *settings) {
 }
 
 static bool may_run(const Rule *rule, const Call *call) {
-    if (call->command->flaw && !(rule->traits & RULE_REPAIRS))
+    if (!rule->apply || (call->command->flaw && !(rule->traits & RULE_REPAIRS)))
         return false;
     return !(call->probe && rule->traits & RULE_NOT_IN_PROBES) && rule_is_on(rule, call->settings);
 }

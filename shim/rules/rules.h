@@ -8,7 +8,8 @@ typedef VEC(Rule) Rules;
 // Every rule: the built-in ones and those of `settings`. Returns NULL, or an error that names the
 // file and line of a wrong [rule] section, `enable`, `disable` or `arch`.
 const char *rules_list(const Settings *settings, Rules *rules);
-// The same checks alone.
+const Rule *rules_find(Rules rules, const char *name); // or NULL
+// The checks of rules_list alone.
 const char *rules_check(const Settings *settings);
 // Whether the rule is on, by default or through `enable` and `disable`.
 bool rule_is_on(const Rule *rule, const Settings *settings);

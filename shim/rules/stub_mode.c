@@ -1,10 +1,10 @@
 // From CUDA 13 the host stub of a kernel template is static, so another file cannot launch it.
 // Weak stubs mend that, but let one file's kernel stand in for another's. So only a file that
 // offers a kernel to others, by an explicit instantiation or specialisation, gets them.
-#include <string.h>
 
 #include "base/file.h"
 #include "base/process.h"
+#include "parse/spill.h"
 #include "rules/core.h"
 #include "rules/stub_scan.h"
 
@@ -37,28 +37,15 @@ static bool shapes_output(const Argument *argument) {
     }
 }
 
-// nvcc hands its flags to a shell, and many can name a program. When a project is only being looked
-// at, what its settings add reaches nvcc only if it can do no more than steer the preprocessor.
-static bool is_inert(const Argument *argument) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                "0123456789_=+-./:, ";
-    OptionId id = argument->id;
-    bool steers = id == OPT_DEFINE_MACRO || id == OPT_UNDEFINE_MACRO || id == OPT_INCLUDE_PATH ||
-                  id == OPT_SYSTEM_INCLUDE || id == OPT_PRE_INCLUDE || id == OPT_STD;
-    return steers && !argument->value[strspn(argument->value, plain)] && argument->value[0] != '-';
-}
-
-static Strings preprocess_command(const Call *call) {
+static Strings preprocess_command(const Call *call, const char *source) {
     Command command = command_copy(call->command);
-    VEC_EACH (argument, &command.arguments) {
-        bool is_barred = call->is_explained && argument->word.origin.is_from_settings;
-        if (shapes_output(argument) || (is_barred && !is_inert(argument)))
+    VEC_EACH (argument, &command.arguments)
+        if (shapes_output(argument) || argument->word.origin.is_barred)
             command_remove(&command, argument);
-    }
     Strings argv = STRINGS(call->toolkit->nvcc);
     strings_append(&argv, command_render(&command));
     // -E shows the device's view, and stubs belong to the host's.
-    strings_append(&argv, STRINGS("-E", "-U__CUDA_ARCH__"));
+    strings_append(&argv, STRINGS("-E", "-U__CUDA_ARCH__", source));
     return argv;
 }
 
@@ -73,17 +60,24 @@ static Verdict verdict_on(const char *source, bool is_weak, const char *caveat) 
     return (Verdict){is_weak, text_format("%s %s%s", source, deed, caveat)};
 }
 
+static const char *caveat_for(const Command *command) {
+    VEC_EACH (argument, &command->arguments)
+        if (argument->word.origin.is_barred)
+            return " (judged without the flags that the project's rules add)";
+    return "";
+}
+
 static Verdict look_at(const Call *call, const char *source) {
     if (!file_is_regular(source) || text_starts_with(source, "/dev/fd/") ||
         text_equal(source, "/dev/stdin"))
         return (Verdict){false, text_format("%s cannot be read in advance", source)};
-    if (call->toolkit->root) {
-        Strings argv = preprocess_command(call);
-        strings_push(&argv, source);
+    Strings argv = preprocess_command(call, source);
+    if (call->toolkit->root && !spill_long_command(&argv, call->command->dialect, false)) {
         Answer answer = process_ask(argv, -1);
         if (answer.succeeded)
             return verdict_on(source,
-                              stub_scan_text(buffer_text(answer.output), answer.output.count), "");
+                              stub_scan_text(buffer_text(answer.output), answer.output.count),
+                              caveat_for(call->command));
     }
     return verdict_on(source, stub_scan_source(source),
                       " (judged without preprocessing, so its headers were not seen)");
