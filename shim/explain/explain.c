@@ -8,17 +8,13 @@
 #include "explain/assume.h"
 #include "explain/paste.h"
 #include "rules/condition.h"
+#include "schedule/schedule.h"
 #include "smoke/smoke.h"
 
 static const char *const kind_names[] = {[CALL_QUERY] = "query",
                                          [CALL_PREPROCESS] = "preprocess",
                                          [CALL_COMPILE] = "compile",
                                          [CALL_LINK] = "link"};
-
-static void require(const char *error) {
-    if (error)
-        message_fatal("%s", error);
-}
 
 // This machine's toolkit serves when it is all that the assumed facts say. Otherwise it may still
 // lend its version.
@@ -27,7 +23,7 @@ static Toolkit choose_toolkit(const Settings *settings, Invocation invocation, A
     Toolkit toolkit;
     if (!facts.cuda.major) {
         const char *error = toolkit_find_for(settings, invocation, &toolkit);
-        require(facts.are_given ? NULL : error);
+        message_fatal_if(facts.are_given ? NULL : error);
         if (!error && platform == os_platform)
             return toolkit;
         facts.cuda = error ? (Version){0} : toolkit.version;
@@ -39,13 +35,13 @@ static Toolkit choose_toolkit(const Settings *settings, Invocation invocation, A
 
 static void make_plan(Strings arguments, Settings *settings, Plan *plan) {
     AssumedFacts facts;
-    require(assume_read(&arguments, &facts));
-    require(settings_load(FOR_INSPECTION, settings));
+    message_fatal_if(assume_read(&arguments, &facts));
+    message_fatal_if(settings_load(FOR_INSPECTION, settings));
     Invocation invocation = invocation_read(arguments, settings);
     if (!invocation.arguments.count)
         message_fatal("--explain needs nvcc's arguments, as in: nvcc-shim --explain -c kernel.cu");
     Toolkit toolkit = choose_toolkit(settings, invocation, facts);
-    require(plan_explain(settings, &toolkit, invocation, facts.assumptions, plan));
+    message_fatal_if(plan_explain(settings, &toolkit, invocation, facts.assumptions, plan));
 }
 
 static Strings notes_on(const Plan *plan) {
@@ -107,6 +103,7 @@ int explain_command(Strings arguments) {
         print_line("change", text_format("%s: %s", change->rule, change->reason));
     if (!plan.changes.count)
         print_line("change", "none");
+    print_line("memory", schedule_describe(&plan));
     print_line("smoke", smoke_describe(&plan));
     Strings notes = notes_on(&plan);
     VEC_EACH (note, &notes)
@@ -158,6 +155,7 @@ int explain_json_command(Strings arguments) {
     json_object_set_new(object, "probe", json_boolean(plan.is_probe));
     json_object_set_new(object, "sources", json_texts(plan.sources));
     json_object_set_new(object, "outputs", json_texts(plan.outputs));
+    json_object_set_new(object, "memory", json_text(schedule_describe(&plan)));
     json_object_set_new(object, "smoke", json_text(smoke_describe(&plan)));
     json_object_set_new(object, "notes", json_texts(notes_on(&plan)));
     puts(json_dumps(object, JSON_INDENT(2)));

@@ -100,7 +100,7 @@ static void fold_environment(Plan *plan, CommandLine line) {
 static const char *apply_rules(Plan *plan, CommandLine line, Probe probe) {
     Call call = call_of(plan, &plan->command);
     call.probe = probe;
-    call.steps_are_seen = !plan->is_explained && can_prefix_steps(plan);
+    call.steps_are_seen = can_prefix_steps(plan);
     // A rule that runs nvcc gives it the whole command, so nvcc must not read these as well.
     env_set("NVCC_PREPEND_FLAGS", NULL);
     env_set("NVCC_APPEND_FLAGS", NULL);

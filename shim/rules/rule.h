@@ -39,7 +39,7 @@ typedef struct {
     Command *command; // its dialect has the platform, which --assume may have chosen
     Probe probe;
     bool is_explained;   // nothing will run, so write no file
-    bool steps_are_seen; // each step will come back through the shim, if the command allows that
+    bool steps_are_seen; // in a real run the steps come back through the shim, if the flags allow
     HostSlot *host_slot;
 
     const Rule *rule; // the one being applied

@@ -83,14 +83,26 @@ static Verdict look_at(const Call *call, const char *source) {
                       " (judged without preprocessing, so its headers were not seen)");
 }
 
-// One flag serves all of a command's sources.
+// The steps decide at no cost, and for each source, when cudafe++ comes back through the shim.
+static bool steps_can_decide(const Call *call) {
+    const Command *command = call->command;
+    return call->steps_are_seen && call->toolkit->marks_static_stub &&
+           job_makes_host_code(command) && !job_shows_steps(command) &&
+           !command_has(command, OPT_DRYRUN);
+}
+
+// One flag has to serve all of the command's sources.
 static Verdict look_at_all(const Call *call, Strings sources) {
-    Verdict verdict = {0};
-    for (size_t i = 0; i < sources.count && !verdict.is_weak; i++)
-        verdict = look_at(call, sources.items[i]);
-    if (!verdict.is_weak && sources.count > 1)
-        verdict.why = "no source explicitly instantiates a kernel template";
-    return verdict;
+    if (sources.count == 1)
+        return look_at(call, sources.items[0]);
+    VEC_EACH (source, &sources) {
+        Verdict verdict = look_at(call, *source);
+        const char *scope = steps_can_decide(call) ? "a real run makes only such sources weak"
+                                                   : "the other sources share the flag";
+        if (verdict.is_weak)
+            return (Verdict){true, text_format("%s; %s", verdict.why, scope)};
+    }
+    return (Verdict){false, "no source explicitly instantiates a kernel template"};
 }
 
 static void set_stubs(Call *call, const char *are_static, const char *why) {
@@ -116,16 +128,9 @@ static void suppress_warning(Call *call, const char *why) {
                 why);
 }
 
-// The steps can decide at no cost only when cudafe++ runs, and on one source.
-static bool steps_can_decide(const Call *call, Strings sources) {
-    return call->steps_are_seen && call->toolkit->marks_static_stub && sources.count == 1 &&
-           job_makes_host_code(call->command) && !job_shows_steps(call->command) &&
-           !command_has(call->command, OPT_DRYRUN);
-}
-
 static void decide_per_file(Call *call, Strings sources) {
     Verdict verdict = {false, "the preprocessed text will decide on its stubs"};
-    if (steps_can_decide(call, sources))
+    if (steps_can_decide(call) && !call->is_explained)
         call->stubs_undecided = true;
     else
         verdict = look_at_all(call, sources);
