@@ -85,19 +85,10 @@ static uint64_t fingerprint_of_all(const Plan *plan) {
 }
 
 // In its direct mode ccache answers without calling the shim at all, as long as the files that the
-// preprocessor named are unchanged. So one is named that is never the same twice. Without it, the
-// shim's own program serves: it holds the word below, which makes ccache leave that mode.
-static const char *never_the_same(void) {
-    if (file_is_regular("/proc/uptime"))
-        return "\n# 1 \"/proc/uptime\"";
-    const char *own = env_own_path();
-    return text_format("\n#line 1 \"%s\"\n#pragma nvcc_shim_holds __TIME__ ",
-                       text_join(text_split(own ? own : "", "\\"), "/"));
-}
-
+// preprocessor named are unchanged. Naming one that does not exist makes it ask every time.
 void fingerprint_append(const Plan *plan) {
-    const char *text = text_format("%s\n#pragma nvcc_shim_fingerprint %016" PRIx64 "\n",
-                                   fingerprint_front() == FRONT_CCACHE ? never_the_same() : "",
+    const char *form = fingerprint_front() == FRONT_CCACHE ? "# 1" : "#pragma nvcc_shim";
+    const char *text = text_format("\n%s \"/nvcc-shim-fingerprint/%016" PRIx64 "\"\n", form,
                                    fingerprint_of_all(plan));
     int file = plan->outputs.count
                    ? file_open(plan->outputs.items[0], UV_FS_O_WRONLY | UV_FS_O_APPEND, 0)

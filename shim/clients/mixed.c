@@ -23,7 +23,9 @@ static Version header_version(const char *path) {
 }
 
 // Libraries are in lib64 or lib beside the headers, or one deeper: lib/x64, lib/x86_64-linux-gnu.
-static Version runtime_version(const char *folder) {
+static Version runtime_version(const char *library) {
+    const char *real = file_real_path(library);
+    const char *folder = path_parent(real ? real : library);
     static const char header[] = "include/cuda_runtime_api.h";
     Version version = header_version(path_join(path_parent(folder), header));
     return version.major ? version
@@ -47,17 +49,16 @@ Mixture mixed_find(const Toolkit *toolkit) {
                         version_text(toolkit->version)),
             .is_grave = true};
 
-    const char *folder = tree->runtime_folder;
-    if (!folder || !toolkit->root || places_is_inside(folder, toolkit->root))
+    if (!tree->runtime || !toolkit->root || places_is_inside(tree->runtime, toolkit->root))
         return (Mixture){0};
-    Version runtime = runtime_version(folder);
+    Version runtime = runtime_version(tree->runtime);
     if (!differ(runtime, toolkit->version))
         return (Mixture){0};
     // Within one major version, a runtime serves the code of any older compiler.
     return (Mixture){
         text_format("find_package found the runtime of CUDA %s (%s) for %s, but %s is CUDA %s; "
                     "configure again with `cmake --fresh -DCUDAToolkit_ROOT=%s`",
-                    version_text(runtime), folder, tree->folder, toolkit->nvcc,
+                    version_text(runtime), tree->runtime, tree->folder, toolkit->nvcc,
                     version_text(toolkit->version), toolkit->root),
         .is_grave =
             runtime.major != toolkit->version.major || runtime.minor < toolkit->version.minor};

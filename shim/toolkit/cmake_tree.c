@@ -102,7 +102,6 @@ const CMakeTree *cmake_tree_find(const char *working_folder) {
         version = cmake_tree_cache_value(cache, "CUDA_VERSION");
     }
     tree->version = version_read(version ? version : "");
-    const char *runtime = cmake_tree_cache_value(cache, "CUDA_cudart_static_LIBRARY");
-    tree->runtime_folder = runtime ? path_parent(runtime) : NULL;
+    tree->runtime = cmake_tree_cache_value(cache, "CUDA_cudart_static_LIBRARY");
     return tree;
 }

@@ -10,7 +10,7 @@ typedef struct CMakeTree {
     const char *launcher; // CMAKE_CUDA_COMPILER_LAUNCHER, or NULL
     const char *root;     // the toolkit of its CUDA language, or else of FindCUDA; may be NULL
     Version version;      // of that toolkit's nvcc
-    const char *runtime_folder; // holds the CUDA runtime that find_package found; may be NULL
+    const char *runtime; // the CUDA runtime library that find_package found, or NULL
 } CMakeTree;
 
 // NULL outside a tree, and while CMake is still identifying the compiler.
