@@ -1,6 +1,5 @@
 #include "smoke/gpu.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "base/arena.h"
@@ -10,6 +9,7 @@
 #include "base/process.h"
 #include "base/state.h"
 #include "os/system.h"
+#include "smoke/store.h"
 
 enum { QUERY_TIMEOUT_MS = 20 * 1000 };
 
@@ -51,9 +51,11 @@ static const char *why_absent(const char *complaint) {
 }
 
 GpuCensus gpu_census(const Toolkit *toolkit) {
+    if (!toolkit->root)
+        return (GpuCensus){.problem = "an assumed toolkit has no GPU", .absent = true};
     const char *name =
         os_platform == PLATFORM_WINDOWS ? "__nvcc_device_query.exe" : "__nvcc_device_query";
-    const char *query = path_join(path_parent(toolkit->nvcc), name);
+    const char *query = path_join(path_join(toolkit->root, "bin"), name);
     Answer answer = process_ask(STRINGS(query), QUERY_TIMEOUT_MS);
     Strings architectures = read_architectures(buffer_text(answer.output));
     if (answer.succeeded && architectures.count)
@@ -76,7 +78,7 @@ const char *gpu_native_architectures(const Settings *settings, const Toolkit *to
     // their first use, so it is still asked.
     Driver driver = gpu_driver();
     const char *root = driver.present ? settings->state_dir : NULL;
-    const char *name = text_format("smoke-%016" PRIx64 ".gpus", driver.stamp);
+    const char *name = store_name(driver.stamp, "gpus");
     Buffer saved = {0};
     if (state_read(root, name, &saved)) {
         *architectures = read_architectures(buffer_text(saved));
@@ -88,6 +90,6 @@ const char *gpu_native_architectures(const Settings *settings, const Toolkit *to
     if (census.problem)
         return census.problem;
     const char *list = text_join(census.architectures, ",");
-    state_write(root, name, list, strlen(list));
+    store_write(root, name, list, strlen(list));
     return NULL;
 }

@@ -1,0 +1,204 @@
+#include "smoke/trial.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/embedded.h"
+#include "base/env.h"
+#include "base/file.h"
+#include "base/message.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "os/system.h"
+#include "smoke/gpu.h"
+#include "smoke/store.h"
+
+#define FOLDER_PREFIX "nvcc-shim-smoke-"
+
+enum { NANOSECONDS_PER_MS = 1000000, LONGEST_COMPLAINT = 400 };
+
+// The second shim's arguments. The recipe's flags follow them.
+enum { STATE_ROOT, KEY, FOLDER, NVCC, WITHOUT_GPU, FIXED_ARGUMENTS };
+
+// Without a driver's stamp in the key, a verdict could outlive the driver that gave it.
+static const char *state_root(const Recipe *recipe) {
+    return recipe->driver.present ? recipe->settings->state_dir : NULL;
+}
+
+static int make_folder(const char **folder) {
+    uv_fs_t request;
+    const char *pattern = path_join(os_temporary_folder(), FOLDER_PREFIX "XXXXXX");
+    int error = uv_fs_mkdtemp(NULL, &request, pattern, NULL);
+    *folder = error ? NULL : file_real_path(request.path);
+    uv_fs_req_cleanup(&request);
+    return error || *folder ? error : UV_ENOENT;
+}
+
+void trial_start(Trial *trial, const Recipe *recipe) {
+    *trial = (Trial){.recipe = *recipe, .started = uv_hrtime()};
+    int error = make_folder(&trial->folder);
+    if (error) {
+        trial->failure = text_format("no folder can be made in %s: %s", os_temporary_folder(),
+                                     uv_strerror(error));
+        return;
+    }
+    const char *shim = env_own_path();
+    const char *root = state_root(recipe);
+    Launch launch = {.no_input = true, .output = CAPTURE, .errors = CAPTURE};
+    launch.argv = STRINGS(shim, "--smoke", TRIAL_ARGUMENT, root ? root : "",
+                          text_format("%" PRIx64, recipe->key), trial->folder,
+                          recipe->toolkit->nvcc, recipe->builds_without_gpu ? "build" : "stop");
+    strings_append(&launch.argv, recipe->flags);
+    error = shim ? os_spawn(&launch, &trial->child) : UV_ENOENT;
+    if (error)
+        trial->failure = text_format("the shim cannot start itself: %s", uv_strerror(error));
+}
+
+bool trial_await(Trial *trial, int limit_ms, Verdict *verdict) {
+    Event event = EVENT_ENDED;
+    if (!trial->failure) {
+        int64_t left_ms = limit_ms - (int64_t)((uv_hrtime() - trial->started) / NANOSECONDS_PER_MS);
+        event = os_wait(&trial->child, NULL, left_ms > 0 ? (int)left_ms : 0);
+        if (event != EVENT_ENDED)
+            os_kill(&trial->child);
+    }
+    if (trial->folder)
+        folder_remove(trial->folder);
+    if (event == EVENT_CANCELLED)
+        return false;
+    if (verdict_parse(buffer_text(trial->child.output), verdict))
+        return true;
+
+    *verdict = (Verdict){.trouble = trial->failure};
+    if (event == EVENT_TIMEOUT)
+        verdict->trouble = text_format("it gave no answer in %d seconds", limit_ms / 1000);
+    else if (!verdict->trouble)
+        verdict->trouble = "it was ended before it had an answer";
+    // A trial that was killed from outside says nothing of the GPU, so the next compile may try.
+    if (event == EVENT_TIMEOUT || !os_was_killed(trial->child.ending))
+        store_write_verdict(state_root(&trial->recipe), trial->recipe.key, verdict);
+    return true;
+}
+
+Verdict trial_run(const Recipe *recipe) {
+    Trial trial;
+    Verdict verdict;
+    trial_start(&trial, recipe);
+    if (!trial_await(&trial, TRIAL_FULL_TIME_MS, &verdict))
+        os_end_cancelled();
+    return verdict;
+}
+
+// The first line that speaks of an error, or else the first line.
+static const char *complaint_of(Answer answer) {
+    if (answer.failure)
+        return answer.failure;
+    Strings lines = text_split(buffer_text(answer.errors), "\r\n");
+    strings_append(&lines, text_split(buffer_text(answer.output), "\r\n"));
+    const char *chosen = lines.count ? lines.items[0] : NULL;
+    VEC_EACH (line, &lines)
+        if (strstr(*line, "error") || strstr(*line, "fatal") || strstr(*line, "cannot find")) {
+            chosen = *line;
+            break;
+        }
+    if (chosen)
+        return text_copy(chosen, strnlen(chosen, LONGEST_COMPLAINT));
+    return text_format("exit code %" PRIu32, answer.ending.code);
+}
+
+// Where this toolkit may keep its runtime. Not every layout's nvcc.profile names the folder.
+static Strings runtime_folders(const Toolkit *toolkit) {
+    Strings names =
+        os_platform == PLATFORM_WINDOWS ? STRINGS("bin", "bin\\x64") : STRINGS("lib64", "lib");
+    Strings targets = folder_list(path_join(toolkit->root, "targets"));
+    VEC_EACH (target, &targets)
+        strings_push(&names, path_join(path_join("targets", *target), "lib"));
+    Strings folders = {0};
+    VEC_EACH (name, &names)
+        if (file_is_folder(path_join(toolkit->root, *name)))
+            strings_push(&folders, path_join(toolkit->root, *name));
+    return folders;
+}
+
+static void extend_search_path(const char *variable, Strings folders) {
+    const char *given = env_get(variable);
+    Strings path = given && *given ? STRINGS(given) : (Strings){0};
+    strings_append(&path, folders);
+    env_set(variable, text_join(path, os_platform == PLATFORM_WINDOWS ? ";" : ":"));
+}
+
+// Returns NULL, or the compiler's complaint. It is planned like any compile, to get the repairs.
+static const char *build(const Settings *settings, const Toolkit *toolkit, Strings flags,
+                         const char *source, const char *program) {
+    int error = file_replace(source, embedded_smoke_cu, strlen(embedded_smoke_cu), 0600);
+    if (error)
+        return text_format("cannot write %s: %s", source, uv_strerror(error));
+    strings_append(&flags, STRINGS(source, "-o", program));
+    Plan plan;
+    const char *refusal = plan_make(settings, toolkit, (Invocation){.arguments = flags}, &plan);
+    if (refusal)
+        return refusal;
+    Answer answer = process_ask(plan.argv, -1);
+    return answer.succeeded ? NULL : complaint_of(answer);
+}
+
+static Verdict launch(const char *program, Strings architectures) {
+    Answer answer = process_ask(STRINGS(program), -1);
+    Verdict verdict = verdict_read_lines(buffer_text(answer.output));
+    if (answer.ending.signal)
+        verdict.trouble = text_format("its program died of signal %d", answer.ending.signal);
+    else if (!answer.succeeded)
+        verdict.trouble = text_format("its program did not run: %s", complaint_of(answer));
+    // A runtime that is too new for the driver lists no GPU, but the driver has listed them.
+    if (verdict.error && !verdict.gpus.count)
+        VEC_EACH (architecture, &architectures)
+            VEC_PUSH(&verdict.gpus,
+                     (GpuResult){(unsigned)strtoul(*architecture, NULL, 10), verdict.error, ""});
+    return verdict;
+}
+
+static Verdict try_recipe(Strings arguments) {
+    const char *folder = arguments.items[FOLDER];
+    // The flags already hold what these would add. Nor is this the compile that a cache handed on.
+    env_set("NVCC_PREPEND_FLAGS", NULL);
+    env_set("NVCC_APPEND_FLAGS", NULL);
+    env_set("_NVCC_SHIM_PLANNED", NULL);
+    Settings settings;
+    Toolkit toolkit;
+    const char *error = settings_load(FOR_INSPECTION, &settings);
+    if (error || (error = toolkit_find(&settings, arguments.items[NVCC], &toolkit)))
+        return (Verdict){.unbuilt = error};
+    settings.rules = (IniEntries){0};
+    settings.arch = NULL;
+
+    GpuCensus census = gpu_census(&toolkit);
+    if (census.absent && !text_equal(arguments.items[WITHOUT_GPU], "build"))
+        return (Verdict){.absent = census.problem};
+
+    bool on_windows = os_platform == PLATFORM_WINDOWS;
+    env_set(on_windows ? "TEMP" : "TMPDIR", folder);
+    if (!on_windows)
+        extend_search_path("LIBRARY_PATH", runtime_folders(&toolkit));
+    const char *program = path_join(folder, on_windows ? "smoke.exe" : "smoke");
+    error = build(&settings, &toolkit, strings_after(arguments, FIXED_ARGUMENTS),
+                  path_join(folder, "smoke.cu"), program);
+    if (error)
+        return (Verdict){.unbuilt = error};
+    if (census.absent)
+        return (Verdict){.absent = census.problem};
+    extend_search_path(on_windows ? "PATH" : "LD_LIBRARY_PATH", runtime_folders(&toolkit));
+    return launch(program, census.architectures);
+}
+
+int trial_main(Strings arguments) {
+    if (arguments.count < FIXED_ARGUMENTS ||
+        !text_starts_with(path_name(arguments.items[FOLDER]), FOLDER_PREFIX))
+        message_fatal(TRIAL_ARGUMENT " is for the shim's own use");
+    const char *root = *arguments.items[STATE_ROOT] ? arguments.items[STATE_ROOT] : NULL;
+    Verdict verdict = try_recipe(arguments);
+    folder_remove(arguments.items[FOLDER]);
+    store_write_verdict(root, strtoull(arguments.items[KEY], NULL, 16), &verdict);
+    const char *text = verdict_text(&verdict);
+    return !file_write_at(FILE_STDOUT, text, strlen(text), -1);
+}

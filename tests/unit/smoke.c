@@ -1,0 +1,187 @@
+#include "base/file.h"
+#include "base/path.h"
+#include "base/state.h"
+#include "smoke/advice.h"
+#include "smoke/code.h"
+#include "smoke/mentions.h"
+#include "smoke/store.h"
+#include "support/sandbox.h"
+
+static Cause cause_of(const char *lines) {
+    Verdict verdict = verdict_read_lines(lines);
+    return verdict_cause(&verdict);
+}
+
+Test(smoke_verdict, the_weightiest_part_decides) {
+    cr_assert_eq(cause_of("gpu 90 pass H100\r\n"), CAUSE_NONE);
+    cr_assert_eq(cause_of("gpu 90 cudaErrorDevicesUnavailable A\ngpu 90 pass B\n"), CAUSE_NONE);
+    cr_assert_eq(cause_of("gpu 80 pass A\ngpu 90 cudaErrorFromTheFuture B\n"), CAUSE_UNAVAILABLE);
+    cr_assert_eq(cause_of("gpu 80 cudaErrorNoKernelImageForDevice A\ntrouble it died\n"),
+                 CAUSE_NO_CODE);
+    cr_assert_eq(cause_of("gpu 80 pass A\ntrouble it died\n"), CAUSE_UNAVAILABLE);
+    cr_assert_eq(cause_of(""), CAUSE_UNAVAILABLE);
+    cr_assert_eq(cause_of("driver 0\nerror cudaErrorInsufficientDriver\n"), CAUSE_NO_GPU);
+    cr_assert_eq(cause_of("driver 12040\nerror cudaErrorInsufficientDriver\n"), CAUSE_OLD_DRIVER);
+}
+
+Test(smoke_verdict, no_part_of_a_record_passes_for_the_whole) {
+    Verdict verdict = verdict_read_lines("gpu 80 pass A\ngpu 90 wrong-result NVIDIA H100\n");
+    verdict.trouble = "two\nlines";
+    const char *text = verdict_text(&verdict);
+    Verdict read;
+    for (size_t length = 0; length < strlen(text); length++)
+        cr_assert(!verdict_parse(text_copy(text, length), &read), "%zu bytes", length);
+    cr_assert(verdict_parse(text, &read));
+    cr_assert_str_eq(read.gpus.items[1].name, "NVIDIA H100");
+    cr_assert_str_eq(read.trouble, "two lines");
+}
+
+Test(smoke_verdict, only_an_unsettled_one_expires_and_ever_more_slowly) {
+    Verdict pass = verdict_read_lines("time 1000\ngpu 90 pass A\n");
+    cr_assert(verdict_stands(&pass, UINT32_MAX));
+    Verdict busy = verdict_read_lines("time 1000\ntries 1\ngpu 80 cudaErrorNoKernelImageForDevice "
+                                      "A\ngpu 90 cudaErrorDevicesUnavailable B\n");
+    cr_assert(verdict_stands(&busy, 1059) && !verdict_stands(&busy, 1060));
+    cr_assert(!verdict_stands(&busy, 900));
+    busy.tries = 3;
+    cr_assert(verdict_stands(&busy, 1239) && !verdict_stands(&busy, 1240));
+    busy.tries = UINT32_MAX;
+    cr_assert(!verdict_stands(&busy, 1000 + 64 * 60));
+}
+
+Test(smoke_code, follows_cudas_compatibility_rules) {
+    static const struct {
+        const char *code;
+        unsigned gpu;
+        bool runs;
+    } cases[] = {
+        {"sm_80", 86, true},         {"sm_86", 80, false},         {"sm_89", 90, false},
+        {"sm_90a", 90, true},        {"sm_100a", 103, false},      {"sm_100f", 103, true},
+        {"compute_75", 120, true},   {"compute_100", 90, false},   {"compute_90a", 100, false},
+        {"compute_100f", 103, true}, {"compute_100f", 120, false}, {"native", 90, true},
+        {"nonsense", 90, false},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        cr_assert_eq(code_runs_on(cases[i].code, cases[i].gpu, true), cases[i].runs, "%s on %u",
+                     cases[i].code, cases[i].gpu);
+    cr_assert(!code_runs_on("compute_75", 90, false));
+}
+
+static const char *found_in(const char *text) {
+    Strings codes = {0};
+    codes_find(text, &codes);
+    return text_join(codes, " ");
+}
+
+Test(smoke_code, finds_what_is_built_and_not_what_is_passed_through) {
+    cr_assert_str_eq(found_in("-gencode arch=compute_80,code=sm_80 sm_80"), "sm_80");
+    cr_assert_str_eq(found_in("arch=compute_90,code=[sm_90a,compute_90]"), "sm_90a compute_90");
+    cr_assert_str_eq(found_in("-arch=compute_75 fwd_sm100f.cu"), "sm_100f compute_75");
+    cr_assert_str_eq(found_in("asm80 sm_8 sm_8000 sm_80x sm_ sm"), "");
+}
+
+static const char *advice(const char *lines, Strings known, const char *arch) {
+    Settings settings = {.arch = arch};
+    Toolkit toolkit = {.version = {12, 4, 0}, .architectures = known};
+    Recipe recipe = {&settings, &toolkit, .codes = STRINGS("sm_80", "sm_90a"),
+                     .names_targets = true};
+    Verdict verdict = verdict_read_lines(lines);
+    Advice given = advice_for(&recipe, &verdict);
+    return text_format("%s\n%s", given.finding, given.remedy);
+}
+
+Test(smoke_advice, the_remedy_is_one_that_this_toolkit_can_follow) {
+    Strings known = STRINGS("75", "80", "90", "90a");
+    assert_contains(advice("gpu 120 cudaErrorNoKernelImageForDevice X", known, NULL),
+                    "CUDA 12.4 cannot build for sm_120: use a toolkit that can, or add PTX with "
+                    "-gencode arch=compute_90,code=compute_90");
+    assert_contains(advice("gpu 61 cudaErrorNoKernelImageForDevice X", known, NULL),
+                    "use an older toolkit");
+    assert_contains(advice("gpu 75 cudaErrorJitCompilerNotFound X", known, "80"),
+                    "add 75 to the arch setting");
+}
+
+Test(smoke_advice, names_each_gpu_that_shares_the_cause) {
+    assert_contains(advice("gpu 86 cudaErrorNoKernelImageForDevice A\ngpu 90 pass B\n"
+                           "gpu 75 cudaErrorNoKernelImageForDevice C\n",
+                           (Strings){0}, NULL),
+                    "on A (sm_86) and C (sm_75): it has no code for that GPU");
+    assert_contains(advice("driver 12040\nerror cudaErrorSystemDriverMismatch", (Strings){0}, NULL),
+                    "restart the machine");
+}
+
+TestSuite(smoke_files, .init = sandbox_enter, .fini = sandbox_leave);
+
+static bool mentions_sm_90(const char *root, const char *source) {
+    const char *folder = file_real_path(root);
+    Mentions mentions = mentions_find(folder, folder, path_join(folder, source), STRINGS("sm_80"));
+    VEC_EACH (mention, &mentions)
+        if (codes_run_on(mention->codes, 90, true))
+            return true;
+    return false;
+}
+
+Test(smoke_files, cmakes_makefiles_count_together) {
+    write_file("b/CMakeCache.txt", "");
+    write_file("b/CMakeFiles/a.dir/flags.make", "CUDA_FLAGS = arch=compute_80,code=[sm_80]\n");
+    write_file("b/sub/CMakeFiles/h.dir/flags.make", "CUDA_FLAGS = arch=compute_90a,code=[sm_90a]");
+    cr_assert_str_eq(mentions_project_root(file_real_path("b/sub")), file_real_path("b"));
+    cr_assert(!mentions_sm_90("b", "a.cu"));
+    shell_ok("ls -d \"$PWD\"/b/CMakeFiles/*.dir \"$PWD\"/b/sub/CMakeFiles/*.dir "
+             "> b/CMakeFiles/TargetDirectories.txt");
+    cr_assert(mentions_sm_90("b", "a.cu"));
+}
+
+Test(smoke_files, a_makefile_whose_targets_were_overridden_says_nothing) {
+    write_file("top/Makefile", "ARCH ?= sm_90\n");
+    write_file("top/lib/Makefile", "");
+    cr_assert_str_eq(mentions_project_root(file_real_path("top/lib")), file_real_path("top"));
+    cr_assert(!mentions_sm_90("top", "a.cu"));
+}
+
+Test(smoke_files, a_target_is_found_across_the_readers_blocks) {
+    write_file("p/compile_commands.json", text_format("sm_80%32760ssm_90", ""));
+    cr_assert(mentions_sm_90("p", "a.cu"));
+}
+
+Test(smoke_files, folders_may_be_named_for_their_gpus) {
+    write_file("p/SM80/gemm.cu", "");
+    cr_assert(!mentions_sm_90("p", "SM80/gemm.cu"));
+    write_file("p/SM90/gemm.cu", "");
+    cr_assert(mentions_sm_90("p", "SM80/gemm.cu"));
+}
+
+Test(smoke_files, the_oldest_are_dropped_and_no_others) {
+    const char *folder = state_folder("state");
+    shell_ok("cd %s && seq -f 'smoke-new%%g.note' 1500 | xargs touch && "
+             "(seq -f 'smoke-old%%g.note' 501; echo history) | xargs touch -d 2001-01-01",
+             folder);
+    cr_assert(store_write("state", store_name(1, "said"), "1", 1));
+    cr_assert_eq(folder_list(folder).count, 1502);
+    cr_assert_neq(shell("ls %s/smoke-old*", folder).code, 0);
+}
+
+Test(smoke_files, tries_are_counted_until_one_settles) {
+    Verdict verdict = {.trouble = "slow"};
+    store_write_verdict("state", 7, &verdict);
+    store_write_verdict("state", 7, &verdict);
+    cr_assert(store_read_verdict("state", 7, &verdict) && verdict.tries == 2);
+    verdict = verdict_read_lines("gpu 90 pass A");
+    store_write_verdict("state", 7, &verdict);
+    cr_assert(store_read_verdict("state", 7, &verdict) && verdict.tries == 0);
+}
+
+Test(smoke_files, a_driver_is_known_by_its_device_or_by_wsl) {
+    write_file("m/sys/module/nvidia/version", "580.95.05\n");
+    cr_assert(!os_driver("m").present, "a container with no GPU");
+    write_file("m/dev/nvidiactl", "");
+    Driver before = os_driver("m");
+    cr_assert_str_eq(before.version, "580.95.05");
+    write_file("m/dev/nvidiactl", "as after a boot");
+    cr_assert_eq(os_driver("m").stamp, before.stamp);
+
+    write_file("wsl/usr/lib/wsl/lib/libcuda.so.1", "old");
+    before = os_driver("wsl");
+    write_file("wsl/usr/lib/wsl/lib/libcuda.so.1", "updated");
+    cr_assert(before.present && os_driver("wsl").stamp != before.stamp);
+}
