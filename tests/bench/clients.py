@@ -104,7 +104,7 @@ def prepare(client: Client, shim: Path, scratch: Path) -> dict[str, str]:
         link.symlink_to(shim)
     # Meson and PyTorch would put an installed cache in front, and time its hits.
     for cache in ("ccache", "sccache"):
-        (scratch / "bin" / cache).symlink_to("/bin/false")
+        (scratch / "bin" / cache).symlink_to("/usr/bin/env")
 
     folders = [scratch / "bin", *(deps / name / "bin" for name in names)]
     environment = {

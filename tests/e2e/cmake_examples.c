@@ -60,7 +60,7 @@ static void assert_recorded_as_for_plain_nvcc(void) {
 static void build_library(const char *cmake, const char *generator, Way way, const char *cuda) {
     prepare("cmake", cmake, generator, cuda);
     build(way);
-    assert_shim_saw("sum_of_squares.cu");
+    assert_shim_compiled("sum_of_squares.cu", cuda);
 
     shell_ok("touch project/include/squares.h");
     const char *rebuilt = shell_ok("cmake --build build -j 2").output;
@@ -73,7 +73,7 @@ static void build_gemm(const char *cmake, const char *generator, Way way, const 
     prepare("cutlass", cmake, generator, cuda);
     env_set("CMAKE_PREFIX_PATH", provided("cutlass"));
     build(way);
-    assert_shim_saw("gemm.cu");
+    assert_shim_compiled("gemm.cu", cuda);
 }
 
 Test(cmake_examples, compiler_3_25_ninja) {

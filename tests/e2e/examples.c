@@ -5,15 +5,9 @@
 TestSuite(examples, .init = examples_enter, .fini = sandbox_leave);
 
 // Meson and PyTorch put any cache that they find in front of nvcc.
-static void forbid_caches(void) {
-    write_program("bin/sccache", "#!/bin/sh\nexit 1\n");
-    write_program("bin/ccache", "#!/bin/sh\nexit 1\n");
-}
-
-// The runtime is linked statically, and each compiler leaves its version in what it makes.
-static void assert_compiled_by(const char *program, const char *cuda) {
-    assert_contains(shell_ok("strings '%s' | grep 'release [0-9]'", program).output,
-                    text_format("release %s,", cuda));
+static void hide_caches(void) {
+    write_program("bin/sccache", "#!/bin/sh\nexec \"$@\"\n");
+    write_program("bin/ccache", "#!/bin/sh\nexec \"$@\"\n");
 }
 
 Test(examples, makefile) {
@@ -42,8 +36,7 @@ Test(examples, cuda_home_as_an_overlay) {
     shell_ok("nvcc-shim --overlay cuda");
     env_set("NVCC_SHIM_NVCC", NULL);
     shell_ok("make -C project CUDA_HOME=\"$PWD/cuda\"");
-    assert_shim_saw("sum.cu");
-    assert_compiled_by("project/example", "12.6");
+    assert_shim_compiled("sum.cu", "12.6");
     assert_example_runs("project/example");
 }
 
@@ -51,8 +44,7 @@ Test(examples, cuda_home_under_exec) {
     example_copy("cuda-home");
     env_set("CUDA_HOME", provided("cuda-12.8"));
     shell_ok("nvcc-shim --exec make -C project");
-    assert_shim_saw("sum.cu");
-    assert_compiled_by("project/example", "12.8");
+    assert_shim_compiled("sum.cu", "12.8");
     assert_example_runs("project/example");
 }
 
@@ -63,8 +55,7 @@ static void build_with_findcuda(const char *cmake) {
     shell_ok("nvcc-shim --exec cmake -S project -B build");
     env_set("NVCC_SHIM_NVCC", NULL);
     shell_ok("cmake --build build");
-    assert_shim_saw("divisors.cu");
-    assert_compiled_by("build/example", "12.8");
+    assert_shim_compiled("divisors.cu", "12.8");
     assert_example_runs("build/example");
 
     // FindCUDA looks for the headers and the runtime apart from nvcc.
@@ -91,12 +82,11 @@ Test(examples, meson) {
     example_use_tool("meson");
     example_use_tool("ninja");
     example_use_toolkit("12.8");
-    forbid_caches();
+    hide_caches();
     shell_ok("nvcc-shim --exec meson setup build project");
     env_set("NVCC_SHIM_NVCC", NULL);
     shell_ok("meson compile -C build");
-    assert_shim_saw("bits.cu");
-    assert_compiled_by("build/example", "12.8");
+    assert_shim_compiled("bits.cu", "12.8");
     assert_example_runs("build/example");
 }
 
@@ -109,8 +99,7 @@ Test(examples, scikit_build_core_through_pip) {
     example_use_toolkit("12.8");
     shell_ok(
         "nvcc-shim --exec pip install --no-index --no-build-isolation --target site ./project");
-    assert_shim_saw("kernels.cu");
-    assert_compiled_by("site/cubes/libkernels.so", "12.8");
+    assert_shim_compiled("kernels.cu", "12.8");
     assert_example_runs("PYTHONPATH=site python -m cubes");
 }
 
@@ -120,9 +109,9 @@ Test(examples, pytorch_extension) {
     example_use_tool("ninja");
     example_use_tool("pytorch");
     example_use_toolkit("13.0");
-    forbid_caches();
+    hide_caches();
     env_set("TORCH_CUDA_ARCH_LIST", "7.5+PTX");
     shell_ok("cd project && nvcc-shim --exec python setup.py build_ext --inplace");
-    assert_shim_saw("twice.cu");
+    assert_shim_compiled("twice.cu", "13.0");
     assert_example_runs("python project/check.py");
 }

@@ -22,7 +22,7 @@ static void assert_builds_an_example(const char *folder) {
     example_copy("makefile");
     example_use_toolkit("13.0");
     shell_ok("make -C project -j NVCC=nvcc-shim");
-    assert_shim_saw("scale.cu");
+    assert_shim_compiled("scale.cu", "13.0");
     assert_example_runs("project/example");
 }
 

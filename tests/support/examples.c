@@ -1,6 +1,7 @@
 #include "support/examples.h"
 
 #include "base/env.h"
+#include "base/file.h"
 #include "base/path.h"
 
 static void put_first_on_path(const char *folder) {
@@ -31,8 +32,9 @@ void example_is_slow(void) {
         cr_skip_test("slow: make test-all runs it");
 }
 
-void assert_shim_saw(const char *part) {
-    assert_contains(read_file(env_get("NVCC_SHIM_LOG")), part);
+void assert_shim_compiled(const char *source, const char *version) {
+    const char *calls = shell_ok("grep -F '%s\"' \"$NVCC_SHIM_LOG\"", source).output;
+    assert_contains(calls, text_format("\"argv\":[\"%s\"", file_real_path(real_nvcc(version))));
 }
 
 void assert_example_runs(const char *command) {

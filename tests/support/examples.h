@@ -14,7 +14,7 @@ void example_use_toolkit(const char *version);
 // Skips the test unless SHIM_TEST_ALL=1.
 void example_is_slow(void);
 
-// Fails unless a call of the shim that names `part` is in the log.
-void assert_shim_saw(const char *part);
+// Fails unless the log has a call that gave the source to that version's provided nvcc.
+void assert_shim_compiled(const char *source, const char *version);
 // Runs a built example. It must find its results right, or find no GPU.
 void assert_example_runs(const char *command);
