@@ -1,4 +1,4 @@
-"""nvcc-shim --exec python setup.py build_ext --inplace && python check.py"""
+"""nvcc-shim --exec pip install --no-build-isolation --target . . && python check.py"""
 
 from setuptools import setup
 from torch.utils.cpp_extension import BuildExtension, CUDAExtension

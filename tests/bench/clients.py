@@ -42,6 +42,7 @@ def plain_and_exec(command: str) -> dict[str, str]:
 CMAKE = "cmake -G Ninja -B build"
 CMAKE_BUILD = "cmake --build build -j $JOBS"
 CMAKE_TOOLS = ["cmake-4.4", "ninja"]
+PIP = "pip install --no-index --no-build-isolation --target site ."
 CLIENTS = [
     Client(
         "cmake",
@@ -71,13 +72,13 @@ CLIENTS = [
     Client(
         "scikit-build",
         [*CMAKE_TOOLS, "scikit-build-core"],
-        plain_and_exec("pip install --no-index --no-build-isolation --target site ."),
+        plain_and_exec(PIP),
         slow=True,
     ),
     Client(
         "pytorch",
         ["ninja", "pytorch"],
-        plain_and_exec("python setup.py build_ext --inplace"),
+        plain_and_exec(PIP),
         cuda="13.0",
         slow=True,
     ),

@@ -111,7 +111,8 @@ Test(examples, pytorch_extension) {
     example_use_toolkit("13.0");
     hide_caches();
     env_set("TORCH_CUDA_ARCH_LIST", "7.5+PTX");
-    shell_ok("cd project && nvcc-shim --exec python setup.py build_ext --inplace");
+    shell_ok(
+        "cd project && nvcc-shim --exec pip install --no-index --no-build-isolation --target . .");
     assert_shim_compiled("twice.cu", "13.0");
     assert_example_runs("python project/check.py");
 }
