@@ -32,7 +32,17 @@ test-windows: windows-libraries
 	@scripts/provide-windows tests
 	@+$(CROSS_MAKE) --silent all $(WINDOWS_TEST_PROGRAMS:%=$(WINDOWS_BUILD)/%)
 	@$(MAKE) $(IN_PARALLEL) --silent $(WINDOWS_SUITE)
-	@tests/windows/with-wine $(WINDOWS_SUITE) $(TEST_FLAGS)
+	@tests/windows/with-wine $(WINDOWS_SUITE) -j2 --timeout 300 $(TEST_FLAGS)
+
+ifeq ($(OS_FOLDER),win32)
+$(PROGRAM): $(BUILD)/manifest.o
+$(PROGRAM): private OBJECTS += $(BUILD)/manifest.o
+endif
+
+# Resource 1 of type 24 is a program's manifest.
+$(BUILD)/manifest.o: shim/os/win32/nvcc-shim.manifest
+	@mkdir -p $(@D)
+	echo '1 24 "$<"' | $(MINGW)-windres -O coff -o $@
 
 # test.mk, which is read before this file, defines the support objects and the library.
 $(WINDOWS_SUITE): $(WINDOWS_SUITE_OBJECTS) $(SUPPORT_OBJECTS) $(LIBRARY)

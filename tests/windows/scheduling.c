@@ -7,33 +7,55 @@
 
 TestSuite(scheduling, .init = wine_enter, .fini = wine_leave);
 
-// Builds six files at once, of 150 MB each. Returns the most that ran together.
-static int build_in_parallel(void) {
-    file_remove("journal");
-    shell_ok("for n in 1 2 3 4 5 6; do cp a.cu $n.cu; "
-             "shim -c $n.cu -DMARK=+ -DTAKE=150 -DSLEEP=700 -DMARK=- & pids=\"$pids $!\"; done; "
-             "for pid in $pids; do wait $pid || exit; done");
-    int now = 0;
-    int most = 0;
-    for (const char *c = read_file("journal"); *c; c++) {
-        now += (*c == '+') - (*c == '-');
-        most = now > most ? now : most;
+static void start_six_compiles(const char *orders) {
+    shell_ok("rm -f journal; for n in 1 2 3 4 5 6; do cp a.cu $n.cu; "
+             "shim -c $n.cu %s >$n.log 2>&1 & done",
+             orders);
+}
+
+static size_t marks(const char *mark) {
+    return file_is_regular("journal") ? count_in(read_file("journal"), mark) : 0;
+}
+
+// As Linux sees it, and not as the shim does.
+static long megabytes_in_compiles(void) {
+    long kilobytes = 0;
+    Strings pids = pids_of("nvcc.exe");
+    VEC_EACH (pid, &pids) {
+        Buffer status = {0};
+        file_read(text_format("/proc/%s/status", *pid), SIZE_MAX, &status);
+        const char *line = strstr(buffer_text(status), "RssAnon:");
+        kilobytes += line ? strtol(line + strlen("RssAnon:"), NULL, 10) : 0;
     }
-    return most;
+    return kilobytes / 1024;
 }
 
 Test(scheduling, parallel_shims_share_one_memory_budget) {
     env_set("NVCC_SHIM_JOBS", "6");
     env_set("NVCC_SHIM_MEMORY", "420M");
-    build_in_parallel(); // learns what the files take
-    cr_assert_eq(build_in_parallel(), 2);
-    env_set("NVCC_SHIM_MEMORY", "4G");
-    cr_assert_gt(build_in_parallel(), 2);
+    start_six_compiles("-DTAKE=150 -DSLEEP=1500 -DMARK=done");
+    long peak = 0;
+    for (; marks("done") < 6; uv_sleep(20)) {
+        long now = megabytes_in_compiles();
+        peak = now > peak ? now : peak;
+    }
+    // Unchecked, they would take 900 MB. The budget is kept by sampling, so allow for one beat.
+    cr_assert(peak >= 150 && peak <= 500, "%ld MB", peak);
+}
+
+Test(scheduling, compiles_that_fit_run_side_by_side) {
+    env_set("NVCC_SHIM_JOBS", "6");
+    shell_ok("shim -c a.cu -DTAKE=10 -DSLEEP=300");
+    start_six_compiles("-DTAKE=10 -DMARK=up -DAWAIT=never");
+    await(marks("up") == 6);
 }
 
 Test(scheduling, parallel_shims_share_the_cores) {
     env_set("NVCC_SHIM_JOBS", "1");
-    cr_assert_eq(build_in_parallel(), 1);
+    start_six_compiles("-DMARK=in -DSLEEP=200 -DMARK=out");
+    await(marks("out") == 6);
+    cr_assert_eq(marks("in\nout\n"), 6);
+    cr_assert_eq(marks("in\nin\n"), 0);
 }
 
 Test(scheduling, a_killed_shim_frees_its_seat) {

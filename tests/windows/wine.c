@@ -65,21 +65,27 @@ void wine_enter(void) {
     write_file("a.cu", "__global__ void kernel() {}\n");
 }
 
-pid_t running(const char *program) {
+Strings pids_of(const char *program) {
+    Strings found = {0};
     Strings pids = folder_list("/proc");
     VEC_EACH (pid, &pids) {
         Buffer name = {0};
         file_read(text_format("/proc/%s/comm", *pid), 100, &name);
         if (text_matches(buffer_text(name), text_format("%s\n", program)) &&
             text_equal(file_real_path(text_format("/proc/%s/cwd", *pid)), env_working_folder()))
-            return (pid_t)strtol(*pid, NULL, 10);
+            strings_push(&found, *pid);
     }
-    return 0;
+    return found;
+}
+
+bool running(const char *program) {
+    return pids_of(program).count;
 }
 
 void wine_leave(void) {
-    for (pid_t pid; (pid = running("*.exe")); uv_sleep(10))
-        kill(pid, SIGKILL);
+    for (Strings pids; (pids = pids_of("*.exe")).count; uv_sleep(10))
+        VEC_EACH (pid, &pids)
+            kill((pid_t)strtol(*pid, NULL, 10), SIGKILL);
     sandbox_leave();
 }
 

@@ -7,7 +7,6 @@
 // shim's Windows path and $HERE is the sandbox's.
 #pragma once
 
-#include <sys/types.h>
 #include <uv.h>
 
 #include "support/sandbox.h"
@@ -27,8 +26,9 @@ const char *install_stand_in_msvc(const char *toolset, const char *target);
 // Points CUDA_PATH at NVIDIA's own nvcc.exe, which `nvcc` then runs without the shim.
 void use_real_nvcc(void);
 
-// The Linux pid of a Windows program that runs in this sandbox, or 0. The name may be a glob.
-pid_t running(const char *program);
+// The Linux pids of the Windows programs that run in this sandbox. The name may be a glob.
+Strings pids_of(const char *program);
+bool running(const char *program);
 size_t count_in(const char *text, const char *part);
 
 // Fails the test unless the condition comes to hold within a minute.

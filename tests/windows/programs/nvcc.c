@@ -1,7 +1,7 @@
 // A stand-in for nvcc.exe, of the version in the release.txt beside it. It prints its own path and
 // each argument in brackets, and then obeys its macros, in their order:
 //
-//     -DTAKE=N       takes N megabytes
+//     -DTAKE=N       takes N megabytes, little by little
 //     -DSTART=NAME   starts a copy of itself, NAME.exe, which takes 100 MB and waits for NAME.stop
 //     -DMARK=TEXT    adds a line to the file `journal`
 //     -DSLEEP=MS     sleeps
@@ -12,7 +12,8 @@
 //     -DECHO         copies stdin to stdout
 //     -DEXIT=CODE    exits
 //
-// As the linker of the smoke kernel, it makes the output a copy of kernel.exe, if there is one.
+// The program that it "links" is a copy of itself. A copy named NAME.exe only prints the file
+// NAME.says, where there is one.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,8 +47,11 @@ static void print_version(void) {
 }
 
 static void take(const char *megabytes) {
-    size_t size = strtoul(megabytes, NULL, 10) << 20;
-    memset(VirtualAlloc(NULL, size, MEM_COMMIT, PAGE_READWRITE), 1, size);
+    enum { MEGABYTE = 1 << 20 };
+    for (unsigned long left = strtoul(megabytes, NULL, 10); left > 0; left--) {
+        memset(VirtualAlloc(NULL, MEGABYTE, MEM_COMMIT, PAGE_READWRITE), 1, MEGABYTE);
+        Sleep(2);
+    }
 }
 
 static void await(const char *path) {
@@ -119,6 +123,9 @@ int main(int argc, char **argv) {
     os_start(argc, argv);
     SetConsoleCtrlHandler(NULL, TRUE); // so that it is the shim that has to end it
     Strings arguments = read_arguments();
+    Buffer speech = {0};
+    if (!file_read(text_format("%s.says", path_stem(env_own_path())), SIZE_MAX, &speech))
+        return fputs(buffer_text(speech), stdout) < 0;
     if (strings_contain(arguments, "--version")) {
         print_version();
         return 0;
@@ -131,8 +138,8 @@ int main(int argc, char **argv) {
         for (size_t i = 0; i < COUNT_OF(orders); i++)
             if (text_starts_with(*argument, orders[i].prefix))
                 orders[i].obey(text_after(*argument, orders[i].prefix));
-        if (text_equal(*argument, "-o") && argument[1])
-            CopyFileW(L"kernel.exe", wide_from_text(argument[1]), FALSE);
+        if (text_equal(*argument, "-o") && argument[1] && text_ends_with(argument[1], ".exe"))
+            CopyFileW(wide_from_text(env_own_path()), wide_from_text(argument[1]), FALSE);
     }
     return 0;
 }

@@ -32,7 +32,7 @@ static DWORD run(Command command) {
 
 int main(int argc, char **argv) {
     Strings arguments = os_start(argc, argv);
-    for (const char *equals; (equals = strchr(arguments.items[0], '='));) {
+    for (const char *equals; arguments.count > 1 && (equals = strchr(arguments.items[0], '='));) {
         const char *name = text_copy(arguments.items[0], (size_t)(equals - arguments.items[0]));
         env_set(name, equals[1] ? equals + 1 : NULL);
         arguments = strings_after(arguments, 1);
