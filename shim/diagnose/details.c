@@ -3,11 +3,15 @@
 #include <string.h>
 
 #include "base/arena.h"
+#include "base/file.h"
+#include "rules/rules.h"
 
-// The first word in quotation marks, or "".
+// The first word in quotation marks, straight or curly, or "".
 static const char *quoted_word(const char *line) {
-    const char *open = strchr(line, '\'');
-    return open ? text_copy(open + 1, strcspn(open + 1, "'")) : "";
+    const char *curly = strstr(line, "\xE2\x80\x98");
+    const char *straight = strchr(line, '\'');
+    const char *word = curly ? curly + 3 : straight ? straight + 1 : "";
+    return text_copy(word, strcspn(word, "'\xE2"));
 }
 
 static void tell_architecture(const char *line, const Plan *plan, Advice *advice) {
@@ -27,17 +31,79 @@ static void tell_other_toolkits(const char *line, const Plan *plan, Advice *advi
                                         other->found_by, version_text(other->version), other->root);
 }
 
-static void tell_nothing(const char *line, const Plan *plan, Advice *advice) {
-    (void)line, (void)plan, (void)advice;
+static void tell_stray_input(const char *line, const Plan *plan, Advice *advice) {
+    (void)line;
+    if (!plan)
+        return;
+    const Argument *before = NULL;
+    VEC_EACH (argument, &plan->command.arguments) {
+        if (argument->kind == ARGUMENT_INPUT && !file_is_regular(argument->value)) {
+            advice->cause =
+                text_format("nvcc took '%s'%s for a second input", argument->value,
+                            before ? text_format(", after %s,", argument_text(before)) : "");
+            return;
+        }
+        before = argument;
+    }
+    advice->cause = "the command has several inputs, and -o can name the output of only one";
+}
+
+// Without such an option, a missing main is an ordinary error.
+static void tell_swallowed_flag(const char *line, const Plan *plan, Advice *advice) {
+    (void)line;
+    if (!plan)
+        return;
+    advice->cause = NULL;
+    VEC_EACH (argument, &plan->command.arguments) {
+        const char *value = argument->value_word.text;
+        if (value && value[0] == '-' &&
+            options[option_read(value, plan->toolkit.version).id].traits & SETS_PHASE)
+            advice->cause =
+                text_format("%s has no value and took %s for one, so nvcc went on to link",
+                            argument->word.text, value);
+    }
+}
+
+// The host compiler's complaint about a flag that was meant for it needs no note.
+static bool was_given_to_nvcc(const char *word, const Plan *plan) {
+    VEC_EACH (argument, &plan->command.arguments)
+        if (argument->kind != ARGUMENT_OPTION && text_equal(argument->word.text, word))
+            return true;
+    return false;
+}
+
+static void tell_unknown_option(const char *line, const Plan *plan, Advice *advice) {
+    const char *word = quoted_word(line);
+    const char *name = text_copy(word, strcspn(word, "="));
+    const char *nearest = text_nearest(name, option_spellings());
+    if (plan && !strstr(line, "nvcc fatal") && !(nearest && was_given_to_nvcc(word, plan)))
+        advice->cause = NULL;
+    if (!nearest || !advice->cause)
+        return;
+    const Option *option = &options[option_read(nearest, (Version){0}).id];
+    if (!text_equal(nearest, name)) {
+        advice->cause = text_format("nvcc has no option %s", name);
+        advice->remedy = text_format("did you mean %s?", nearest);
+    } else if (!(option->traits & TAKES_VALUE) && !text_equal(name, word)) {
+        advice->cause = text_format("%s takes no value", name);
+        advice->remedy = text_format("write just %s", name);
+    } else if (option->since || option->until) {
+        bool is_gone = !option->since || (plan && option->until &&
+                                          version_number(plan->toolkit.version) > option->until);
+        unsigned bound = is_gone ? option->until : option->since;
+        advice->cause = text_format("this toolkit does not have %s", name);
+        advice->remedy = text_format("remove it, or use CUDA %u.%u%s", bound / 1000, bound % 1000,
+                                     is_gone ? "" : " or later");
+    }
 }
 
 static const struct Detail {
     const char *name;
     void (*tell)(const char *line, const Plan *plan, Advice *advice);
 } details[] = {
-    {"architecture", tell_architecture}, {"other-toolkits", tell_other_toolkits},
-    {"stray-input", tell_nothing},       {"swallowed-flag", tell_nothing},
-    {"unknown-option", tell_nothing},
+    {"architecture", tell_architecture},     {"other-toolkits", tell_other_toolkits},
+    {"stray-input", tell_stray_input},       {"swallowed-flag", tell_swallowed_flag},
+    {"unknown-option", tell_unknown_option},
 };
 
 static const struct Detail *find_detail(const char *name) {
@@ -51,11 +117,34 @@ bool details_exist(const char *name) {
     return find_detail(name) != NULL;
 }
 
+// Tries the rule on a copy of the command, so that no note offers one that would do nothing.
+static bool would_change(const char *rule_name, const Plan *plan) {
+    Rules rules = {0};
+    rules_list(plan->settings, &rules);
+    Command command = command_copy(&plan->command);
+    Call call = {.settings = plan->settings,
+                 .toolkit = &plan->toolkit,
+                 .command = &command,
+                 .is_explained = true,
+                 .host_slot = plan->host_slot};
+    VEC_EACH (rule, &rules) {
+        if (!text_equal(rule->name, rule_name) || rule_is_on(rule, plan->settings))
+            continue;
+        call.rule = rule;
+        rule->apply(&call);
+    }
+    return call.changes.count > 0;
+}
+
 Advice details_advise(const Finding *finding, const Plan *plan) {
     const Diagnosis *diagnosis = finding->diagnosis;
     Advice advice = {.cause = diagnosis->cause, .remedy = diagnosis->remedy};
     VEC_EACH (offer, &diagnosis->offers)
-        strings_push(&advice.offers, text_format("NVCC_SHIM_ENABLE=%s", *offer));
+        if (!plan || would_change(text_copy(*offer, strcspn(*offer, " ")), plan))
+            strings_push(&advice.offers, text_format("NVCC_SHIM_ENABLE=%s", *offer));
+    if (plan && diagnosis->repair && would_change(diagnosis->repair, plan))
+        strings_push(&advice.offers, text_format("stop disabling the rule %s, which repairs this",
+                                                 diagnosis->repair));
     const struct Detail *detail = find_detail(diagnosis->detail);
     if (detail)
         detail->tell(finding->excerpt, plan, &advice);

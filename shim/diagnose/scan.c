@@ -30,16 +30,27 @@ struct Scan {
     Matcher matcher;
     VEC(Progress) progress; // in the order of the matcher's phrases
     bool *found;            // for each diagnosis
-    Findings findings;
+    char window[WINDOW];
 
+    Findings findings;
     Escape escape;
     uint32_t state;
     uint64_t line;
     uint64_t window_place;
     size_t matched; // how much of the window the matcher has seen
     size_t filled;
-    char window[WINDOW];
 };
+
+static void begin_text(Scan *scan) {
+    VEC_EACH (progress, &scan->progress)
+        progress->end = 0;
+    memset(scan->found, 0, scan->diagnoses.count);
+    scan->findings = (Findings){0};
+    scan->escape = ESCAPE_NONE;
+    scan->state = 0;
+    scan->line = 1;
+    scan->window_place = scan->matched = scan->filled = 0;
+}
 
 Scan *scan_start(Diagnoses diagnoses, Source source) {
     Scan *scan = NEW(Scan);
@@ -57,7 +68,7 @@ Scan *scan_start(Diagnoses diagnoses, Source source) {
     scan->diagnoses = diagnoses;
     scan->matcher = matcher_make(texts);
     scan->found = arena_alloc(diagnoses.count + 1);
-    scan->line = 1;
+    begin_text(scan);
     return scan;
 }
 
@@ -197,5 +208,6 @@ Findings scan_finish(Scan *scan) {
     VEC_EACH (finding, &scan->findings)
         if (!is_hidden(scan, finding->diagnosis))
             VEC_PUSH(&shown, *finding);
+    begin_text(scan);
     return shown;
 }

@@ -19,4 +19,5 @@ typedef struct Scan Scan;
 Scan *scan_start(Diagnoses diagnoses, Source source);
 void scan_add(Scan *scan, const char *bytes, size_t size);
 // At most one finding for each diagnosis, in the order in which they were met.
+// The scan is then ready for another text.
 Findings scan_finish(Scan *scan);

@@ -8,10 +8,9 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-// The padding puts the input where the scanner's window slides.
-static Findings scan_in_pieces(Diagnoses diagnoses, const uint8_t *data, size_t size, size_t piece,
+// Padding puts the input where the scanner's window slides.
+static Findings scan_in_pieces(Scan *scan, const uint8_t *data, size_t size, size_t piece,
                                size_t padding) {
-    Scan *scan = scan_start(diagnoses, size % 2 ? SOURCE_LOG : SOURCE_NVCC);
     scan_add(scan, memset(arena_alloc(padding), '\r', padding), padding);
     for (size_t at = 0; at < size; at += piece)
         scan_add(scan, (const char *)data + at, size - at < piece ? size - at : piece);
@@ -19,12 +18,14 @@ static Findings scan_in_pieces(Diagnoses diagnoses, const uint8_t *data, size_t 
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static Diagnoses diagnoses;
-    if (!diagnoses.count)
-        diagnoses = diagnoses_built_in();
+    static Scan *scans[2];
+    if (!scans[size % 2])
+        scans[size % 2] = scan_start(diagnoses_built_in(), size % 2 ? SOURCE_LOG : SOURCE_NVCC);
+    Scan *scan = scans[size % 2];
     ArenaMark mark = arena_mark();
-    Findings whole = scan_in_pieces(diagnoses, data, size, size, 1);
-    Findings pieces = scan_in_pieces(diagnoses, data, size, 1 + size % 7, 32768 - size / 2 % 4096);
+    Findings whole = scan_in_pieces(scan, data, size, size, 1);
+    size_t padding = size % 16 < 2 ? 32768 - size / 2 % 4096 : 1;
+    Findings pieces = scan_in_pieces(scan, data, size, 1 + size % 7, padding);
     assert(whole.count == pieces.count);
     for (size_t i = 0; i < whole.count; i++) {
         const Finding *finding = &whole.items[i];

@@ -1,0 +1,66 @@
+#include "repairs/each.h"
+
+#include <string.h>
+
+enum { MOST_ROUNDS = 64 }; // each reparses the command, and real ones need two or three
+
+void repair_replace(Call *call, Argument *argument, Strings words, const char *why) {
+    if (words.count)
+        call_report(call, "%s became %s, because %s", argument_text(argument),
+                    text_join(words, " "), why);
+    else
+        call_report(call, "removed %s, because %s", argument_text(argument), why);
+    command_replace(call->command, argument, words);
+}
+
+void repair_repeat(Call *call, bool (*step)(Call *call)) {
+    for (int round = 0; round < MOST_ROUNDS; round++)
+        if (!step(call) || !call_reparse(call))
+            return;
+}
+
+// nvcc splits the list at commas and takes one level of backslashes off. Then sh reads what is
+// left.
+static void add_quoted(Buffer *list, const char *word) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+                                "-_+=/.:@%,";
+    const char *quote = !*word || word[strspn(word, plain)] ? "'" : "";
+    buffer_add_text(list, quote);
+    for (const char *c = word; *c; c++) {
+        if (strchr("\\,\"[]", *c))
+            buffer_add_text(list, "\\");
+        if (*c == '\'')
+            buffer_add_text(list, "'\\\\''");
+        else
+            buffer_add(list, c, 1);
+    }
+    buffer_add_text(list, quote);
+}
+
+const char *repair_for_host(const Call *call, Strings words) {
+    if (call_platform(call) == PLATFORM_WINDOWS) // only fixed flags are passed there
+        return text_format("-Xcompiler=%s", text_join(words, ","));
+    Buffer option = {0};
+    VEC_EACH (word, &words) {
+        buffer_add_text(&option, word == words.items ? "-Xcompiler=" : ",");
+        add_quoted(&option, *word);
+    }
+    return buffer_text(option);
+}
+
+bool repair_forwards_unknown(const Command *command) {
+    return command_has(command, OPT_FORWARD_UNKNOWN_TO_HOST_COMPILER) ||
+           command_has(command, OPT_FORWARD_UNKNOWN_TO_HOST_LINKER) ||
+           command_has(command, OPT_FORWARD_UNKNOWN_OPTS);
+}
+
+bool repair_matches(const char *text, const char *globs) {
+    for (size_t length; *(globs += strspn(globs, " ")); globs += length) {
+        length = strcspn(globs, " ");
+        // Most globs differ from the text in their literal start, and need no copy.
+        size_t start = strcspn(globs, " *?");
+        if (!strncmp(text, globs, start) && text_matches(text, text_copy(globs, length)))
+            return true;
+    }
+    return false;
+}

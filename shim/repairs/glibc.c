@@ -1,0 +1,104 @@
+// glibc declares sinpi and cospi from 2.41, and rsqrt from 2.42, as noexcept. Toolkits from before
+// then declare them without it, and no CUDA file compiles. A header that stands in front of glibc's
+// gives its declarations other names, so that CUDA's are the only ones, as they were before.
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/state.h"
+#include "os/system.h"
+#include "parse/host_flags.h"
+#include "repairs/each.h"
+
+// A changed text needs a new folder, since shims of two versions may run side by side.
+static const char folder_name[] = "glibc-math-1";
+static const char header_name[] = "glibc-math-1/bits/mathcalls.h";
+static const char header[] = "/* Written by nvcc-shim's rule glibc-math. It has no guard: <math.h> "
+                             "reads it for each type. */\n"
+                             "#pragma GCC system_header\n"
+                             "#ifndef __CUDACC__\n"
+                             "#include_next <bits/mathcalls.h>\n"
+                             "#else\n"
+                             "#define rsqrt(x) __nvcc_shim_unused_rsqrt(x)\n"
+                             "#define rsqrtf(x) __nvcc_shim_unused_rsqrtf(x)\n"
+                             "#if __CUDACC_VER_MAJOR__ < 13\n"
+                             "#define sinpi(x) __nvcc_shim_unused_sinpi(x)\n"
+                             "#define sinpif(x) __nvcc_shim_unused_sinpif(x)\n"
+                             "#define cospi(x) __nvcc_shim_unused_cospi(x)\n"
+                             "#define cospif(x) __nvcc_shim_unused_cospif(x)\n"
+                             "#endif\n"
+                             "#include_next <bits/mathcalls.h>\n"
+                             "#undef rsqrt\n"
+                             "#undef rsqrtf\n"
+                             "#undef sinpi\n"
+                             "#undef sinpif\n"
+                             "#undef cospi\n"
+                             "#undef cospif\n"
+                             "#endif\n";
+
+// 0 when the folder holds no glibc.
+static unsigned glibc_in(const char *folder) {
+    static const char macro[] = "define\t__GLIBC_MINOR__";
+    Buffer features = {0};
+    file_read(path_join(folder, "features.h"), 1 << 20, &features);
+    const char *line = strstr(buffer_text(features), macro);
+    return line ? VERSION(2, (unsigned)strtoul(line + strlen(macro), NULL, 10)) : 0;
+}
+
+// The command may choose another C library than the compiler's own.
+static unsigned glibc_version(const Call *call) {
+    Strings folders = command_items(call->command, OPT_INCLUDE_PATH);
+    strings_append(&folders, command_items(call->command, OPT_SYSTEM_INCLUDE));
+    Strings flags = host_flags(call->command);
+    VEC_EACH (flag, &flags) {
+        const char *root = repair_matches(*flag, "--sysroot -isysroot") ? flag[1]
+                           : repair_matches(*flag, "--sysroot=*")       ? strchr(*flag, '=') + 1
+                                                                  : text_after(*flag, "-isysroot");
+        strings_push(&folders, root ? path_join(root, "usr/include") : *flag);
+    }
+    VEC_EACH (item, &folders) {
+        const char *folder = list_unquote(*item);
+        unsigned version =
+            repair_matches(folder, "?*/usr/include ?*/usr/include/") ? glibc_in(folder) : 0;
+        if (version)
+            return version;
+    }
+    return version_number(call_host(call).glibc);
+}
+
+// The folder that holds the header, or NULL.
+static const char *provide_header(const Call *call, const char *root) {
+    if (!root || strpbrk(root, "\"'`\\")) // nvcc cannot pass these on in -I
+        return NULL;
+    const char *folder = path_join(path_join(root, os_user_folder_name()), folder_name);
+    if (call->is_explained)
+        return folder;
+    Buffer present = {0};
+    bool is_ready = state_folder(root) &&
+                    ((state_read(root, header_name, &present) && present.count == strlen(header) &&
+                      text_equal(present.items, header)) ||
+                     (folder_make(path_join(folder, "bits"), 0700) &&
+                      state_write(root, header_name, header, strlen(header))));
+    return is_ready ? folder : NULL;
+}
+
+void hide_glibc_math(Call *call) {
+    if (call_platform(call) == PLATFORM_WINDOWS || !call_cuda(call) ||
+        call_cuda(call) >= VERSION(13, 2) || !job_cuda_sources(call->command).count)
+        return;
+    unsigned glibc = glibc_version(call);
+    if (glibc < (call_cuda(call) < VERSION(13, 0) ? VERSION(2, 41) : VERSION(2, 42)))
+        return;
+    const char *folder = provide_header(call, call->settings->state_dir);
+    if (!folder)
+        folder = provide_header(call, call->settings->ledger_dir);
+    if (!folder)
+        return;
+    const char *flag = text_format(strchr(folder, ',') ? "-I\"%s\"" : "-I%s", folder);
+    command_prepend(call->command, STRINGS(flag));
+    call_report(call,
+                "added %s, because glibc 2.%u declares math functions that this toolkit "
+                "declares differently",
+                flag, glibc % 1000);
+}

@@ -1,0 +1,91 @@
+// Options that are newer than the toolkit, and toolkits that are newer than the table of options.
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/process.h"
+#include "parse/host_flags.h"
+#include "repairs/each.h"
+#include "toolkit/memo.h"
+
+enum { NEWEST_IN_TABLE = VERSION(13, 2), HELP_TIMEOUT_MS = 30000 };
+
+static bool changes_nothing_that_runs(const Argument *argument) {
+    switch (argument->id) {
+    case OPT_COMPRESS_MODE:
+    case OPT_OFAST_COMPILE:
+    case OPT_SPLIT_COMPILE_EXTENDED:
+    case OPT_JUMP_TABLE_DENSITY:
+    case OPT_AGGRESSIVE_INLINE:
+    case OPT_JOBSERVER:
+        return true;
+    // With `false`, these ask for what older toolkits always do.
+    case OPT_STATIC_GLOBAL_TEMPLATE_STUB:
+    case OPT_DEVICE_ENTITY_HAS_HIDDEN_VISIBILITY:
+    case OPT_DEVICE_STACK_PROTECTOR:
+        return text_equal(argument->value, "false");
+    default:
+        return false;
+    }
+}
+
+static void drop_fatbin_compress_mode(Call *call, Argument *argument) {
+    Strings kept = {0};
+    PassedWords words = passed_words(argument->value, call_platform(call));
+    VEC_EACH (word, &words)
+        if (!repair_matches(word->text, "-compress-mode=* --compress-mode=*"))
+            strings_push(&kept, word->spelling);
+    if (kept.count == words.count)
+        return;
+    call_report(call, "took compress-mode out of %s, because this toolkit lacks it",
+                argument_text(argument));
+    command_set_items(call->command, argument, kept);
+}
+
+void drop_newer_flags(Call *call) {
+    if (call->probe == PROBE_CHECK)
+        return;
+    bool has_compress_mode = option_exists(OPT_COMPRESS_MODE, call->toolkit->version);
+    VEC_EACH (argument, &call->command->arguments) {
+        if (argument->kind == ARGUMENT_UNAVAILABLE && changes_nothing_that_runs(argument))
+            repair_replace(call, argument, (Strings){0},
+                           "this toolkit lacks it, and the program does the same without it");
+        else if (argument_is(argument, OPT_FATBIN_OPTIONS) && argument->value && !has_compress_mode)
+            drop_fatbin_compress_mode(call, argument);
+    }
+}
+
+// The help gives each option as "--long <value> (-short)", and each allowed value in quotes.
+static Strings names_in_help(const char *help) {
+    Strings names = {0};
+    Strings lines = text_split(help, "\r\n");
+    VEC_EACH (line, &lines) {
+        bool is_heading = text_starts_with(*line, "--");
+        Strings words = text_split(*line, " ,.()");
+        VEC_EACH (word, &words) {
+            if (is_heading && (*word)[0] == '-')
+                strings_push(&names, *word);
+            else if (repair_matches(*word, "'?*'"))
+                strings_push(&names, text_copy(*word + 1, strlen(*word) - 2));
+        }
+    }
+    return names;
+}
+
+bool repair_is_new_to_nvcc(const Call *call, const char *name) {
+    static const Toolkit *asked;
+    static Strings names;
+    const Toolkit *toolkit = call->toolkit;
+    if (call_cuda(call) <= NEWEST_IN_TABLE || !toolkit->root)
+        return false;
+    if (asked != toolkit) {
+        Memo memo = {"help", hash_text(0, toolkit->nvcc), toolkit->stamp};
+        names = memo_read(call->settings, memo);
+        if (!names.count) {
+            Answer answer = process_ask(STRINGS(toolkit->nvcc, "--help"), HELP_TIMEOUT_MS);
+            names = names_in_help(buffer_text(answer.output));
+            memo_write(call->settings, memo, names);
+        }
+        asked = toolkit;
+    }
+    return strings_contain(names, name);
+}
