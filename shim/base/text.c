@@ -171,7 +171,10 @@ const char *text_nearest(const char *word, Strings candidates) {
 }
 
 const char *text_size(uint64_t bytes) {
-    double megabytes = (double)bytes / (1 << 20);
+    return text_megabytes((double)bytes / (1 << 20));
+}
+
+const char *text_megabytes(double megabytes) {
     return megabytes < 2048 ? text_format("%.0f MB", megabytes)
                             : text_format("%.1f GB", megabytes / 1024);
 }

@@ -37,3 +37,4 @@ const char *text_nearest(const char *word, Strings candidates);
 
 // "734 MB" or "5.2 GB", in powers of 1024.
 const char *text_size(uint64_t bytes);
+const char *text_megabytes(double megabytes);

@@ -4,7 +4,6 @@
 
 #include "base/arena.h"
 #include "base/env.h"
-#include "base/file.h"
 
 // nvcc hands the prefix to a shell. In a variable, the shim's path stays text whatever it holds.
 #define PROGRAM_VARIABLE "_NVCC_SHIM_PROGRAM"
@@ -23,7 +22,7 @@ static const char **text_field(Briefing *briefing, size_t index) {
 
 enum { MEMORY, PERCENT, JOBS, FLAVOUR, BEGAN, ONCE, STUBS, HOLDS, NUMBER_COUNT };
 
-const char *briefing_export(const Briefing *briefing) {
+Strings briefing_export(const Briefing *briefing) {
     const uint64_t numbers[NUMBER_COUNT] = {
         [MEMORY] = briefing->settings.memory.bytes,
         [PERCENT] = briefing->settings.memory.percent,
@@ -42,7 +41,9 @@ const char *briefing_export(const Briefing *briefing) {
     for (size_t i = 0; i < COUNT_OF(text_variables); i++)
         env_set(text_variables[i], *text_field(&copy, i));
     env_set(PROGRAM_VARIABLE, env_own_path());
-    return "--all-prefix=\"$" PROGRAM_VARIABLE "\" --shim-step";
+    // nvcc would put the prefix after nvlink's name, as arguments. An empty one of its own stops
+    // that.
+    return STRINGS("--all-prefix=\"$" PROGRAM_VARIABLE "\" --shim-step", "--nvlink-prefix=");
 }
 
 bool briefing_import(Briefing *briefing) {
@@ -78,9 +79,6 @@ Step briefing_step(const Briefing *briefing, Strings argv) {
         .flavour = briefing->flavour,
         .call = briefing->began,
         .once = briefing->once,
-        .terminal =
-            briefing->terminal
-                ? file_open(briefing->terminal, UV_FS_O_WRONLY | UV_FS_O_APPEND | UV_FS_O_NOCTTY, 0)
-                : -1,
+        .terminal = -1,
     };
 }

@@ -18,8 +18,8 @@ typedef struct {
     const char *terminal; // a path to the user's terminal, or NULL
 } Briefing;
 
-// Returns the option that sends nvcc's steps through the shim.
-const char *briefing_export(const Briefing *briefing);
+// Returns the options that send nvcc's steps through the shim.
+Strings briefing_export(const Briefing *briefing);
 // False when this process is not a step.
 bool briefing_import(Briefing *briefing);
 

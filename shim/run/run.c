@@ -57,6 +57,8 @@ static void run_as_one_step(Run *run) {
     step.tool = run->plan->kind == CALL_LINK ? TOOL_OTHER : TOOL_NVCC;
     step.name = "nvcc";
     step.elsewhere = run->plan->cache;
+    if (os_is_terminal(FILE_STDERR))
+        step.terminal = FILE_STDERR;
     step.abandoned = leftovers_remove_temporary;
     schedule_run(run->plan->settings, &step, &run->nvcc);
 
@@ -70,7 +72,8 @@ static void run_as_one_step(Run *run) {
 
 // The prefix goes first, where no unfinished option of the user's can take it as a value.
 static Strings with_prefix(const Briefing *briefing, Strings argv) {
-    Strings prefixed = STRINGS(argv.items[0], briefing_export(briefing));
+    Strings prefixed = STRINGS(argv.items[0]);
+    strings_append(&prefixed, briefing_export(briefing));
     strings_append(&prefixed, strings_after(argv, 1));
     return prefixed;
 }
@@ -128,7 +131,7 @@ static void run_by_kind(Run *run) {
     if (plan->is_probe || plan->kind == CALL_QUERY || plan->kind == CALL_PREPROCESS) {
         run_nvcc(run, behind_cache(plan), INHERIT, plan->is_probe ? INHERIT : RELAY);
     } else if (plan->kind == CALL_LINK || !plan_prefixes_steps(plan)) {
-        // The prefix leaves out nvlink, which is large when it optimises.
+        // No prefix reaches nvlink, which is large when it optimises.
         run_as_one_step(run);
     } else {
         uint32_t threads = threads_for(run);

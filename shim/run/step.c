@@ -95,6 +95,8 @@ int step_command(Strings argv) {
     Step step = briefing_step(&briefing, entry.weak_stubs ? without(argv, static_stub_flag) : argv);
     step.tool = tool;
     step.name = entry.name;
+    if (briefing.terminal)
+        step.terminal = file_open(briefing.terminal, UV_FS_O_WRONLY | UV_FS_O_NOCTTY, 0);
     uv_stat_t input;
     if (tool != TOOL_PREPROCESS && tool != TOOL_OTHER && file_status(input_of(argv), &input))
         step.input_bytes = input.st_size;

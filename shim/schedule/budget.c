@@ -57,7 +57,7 @@ const char *schedule_describe(const Plan *plan) {
                  .known = history_find(plan->settings->state_dir, call_key(plan), 0)};
     Forecast forecast = forecast_step(&seat, &(Samples){0});
     return text_format("about %s at its peak (%s), of a budget of %s",
-                       text_size((uint64_t)(forecast.curve.peak * MEGABYTE)),
+                       text_megabytes(forecast.curve.peak),
                        forecast.basis == BASIS_HISTORY ? "measured last time" : "a first guess",
                        budget_describe(&budget));
 }

@@ -9,13 +9,13 @@ static const struct {
     double megabytes, megabytes_per_input;
     double seconds, seconds_per_input;
 } priors[TOOL_COUNT] = {
-    [TOOL_PREPROCESS] = {100, 0, 0.3, 0}, [TOOL_FRONT_END] = {-40, 100, -0.2, 0.4},
-    [TOOL_CICC] = {-60, 120, -0.7, 0.8},  [TOOL_PTXAS] = {20, 30, 0.05, 1},
-    [TOOL_HOST] = {0, 55, -0.3, 0.6},     [TOOL_OTHER] = {100, 0, 0.5, 0},
+    [TOOL_PREPROCESS] = {80, 0, 0.3, 0}, [TOOL_FRONT_END] = {120, 48, 0, 0.25},
+    [TOOL_CICC] = {-10, 62, -0.3, 0.45}, [TOOL_PTXAS] = {10, 130, 0.02, 3.5},
+    [TOOL_HOST] = {5, 32, -0.2, 0.4},    [TOOL_OTHER] = {100, 0, 0.5, 0},
     [TOOL_NVCC] = {400, 0, 3, 0},
 };
 
-static const double unknown_input = 3;   // MB: an input that is missing or too small to be telling
+static const double unknown_input = 4;   // MB: an input that is missing or too small to be telling
 static const double growth_window = 0.1; // seconds
 
 static Curve prior(const Seat *seat) {

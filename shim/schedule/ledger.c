@@ -104,7 +104,8 @@ Claims ledger_read(const Ledger *ledger) {
     double now = monotonic_seconds();
     for (uint32_t number = 0; number < entries.count; number++) {
         const Entry *entry = &entries.items[number];
-        if (entry->seat.state == SEAT_EMPTY || number == ledger->number)
+        if (entry->seat.state == SEAT_EMPTY || entry->seat.tool >= TOOL_COUNT ||
+            number == ledger->number)
             continue;
         double beat = (seat_has_started(&entry->seat) ? STARTED_BEAT_MS : WAITING_BEAT_MS) / 1e3;
         double overdue = fabs(now - entry->heard) - beat;

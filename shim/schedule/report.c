@@ -69,7 +69,7 @@ static void print_table(const char *title, Compiles compiles,
     for (size_t i = 0; i < compiles.count && i < ROWS; i++) {
         const Compile *compile = &compiles.items[i];
         printf("%7.1f s %7.1f s %8s  %-20s %s\n", compile->ran, compile->waited,
-               text_size((uint64_t)(compile->hungriest->peak * MEGABYTE)), compile->hungriest->step,
+               text_megabytes(compile->hungriest->peak), compile->hungriest->step,
                compile->hungriest->source);
     }
 }
@@ -86,9 +86,9 @@ static void print_report(DiaryEntries build) {
         restarts += entry->restarts;
     }
     Compiles compiles = compiles_of(build);
-    printf("The last build: %zu compiles in %.1f s, %zu steps, %.1f at once on average, "
-           "%u restarted for memory\n",
-           compiles.count, ended - began, build.count, work / fmax(ended - began, 0.001), restarts);
+    printf("The last build took %.1f s. Compiles: %zu. Steps: %zu, %.1f at once on average, "
+           "%u restarted for memory.\n",
+           ended - began, compiles.count, build.count, work / fmax(ended - began, 0.001), restarts);
     print_table("Slowest", compiles, slowest_first);
     print_table("Hungriest", compiles, hungriest_first);
 }
@@ -105,16 +105,16 @@ static const char *trace_of(DiaryEntries build) {
         if (row == busy_until.count)
             VEC_PUSH(&busy_until, 0);
         busy_until.items[row] = entry->ended;
-        json_t *details = json_pack("{s:I, s:f, s:i, s:b}", "peak_mb", (json_int_t)entry->peak,
+        json_t *details = json_pack("{s:f, s:f, s:i, s:b}", "peak_mb", round(entry->peak),
                                     "waited_s", entry->waited, "restarts", (int)entry->restarts,
                                     "failed", (int)entry->failed);
         json_array_append_new(
             events, json_pack("{s:o, s:o, s:s, s:I, s:I, s:i, s:I, s:o}", "name",
                               json_text(text_format("%s: %s", entry->source, entry->step)), "cat",
                               json_text(entry->step), "ph", "X", "ts",
-                              (json_int_t)((start_of(entry) - start_of(build.items)) * 1e6), "dur",
-                              (json_int_t)(entry->ran * 1e6), "pid", 1, "tid", (json_int_t)row + 1,
-                              "args", details));
+                              (json_int_t)llround((start_of(entry) - start_of(build.items)) * 1e6),
+                              "dur", (json_int_t)llround(entry->ran * 1e6), "pid", 1, "tid",
+                              (json_int_t)row + 1, "args", details));
     }
     json_t *trace = json_pack("{s:o}", "traceEvents", events);
     return text_format("%s\n", json_dumps(trace, JSON_COMPACT | JSON_REAL_PRECISION(6)));

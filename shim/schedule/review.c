@@ -41,7 +41,7 @@ int review_interval_ms(double spare) {
 }
 
 const char *claim_describe(const Claim *claim) {
-    const char *need = text_size((uint64_t)(claim->forecast.curve.peak * MEGABYTE));
+    const char *need = text_megabytes(claim->forecast.curve.peak);
     if (claim->seat->state == SEAT_RUNNING)
         return text_format("runs, and may reach %s", need);
     if (claim->seat->state == SEAT_PAUSED)

@@ -23,8 +23,8 @@ int status_command(Strings arguments) {
     }
     printf("budget     %u steps at once in %s\n", budget.jobs, budget_describe(&budget));
     printf("available  %s\n", text_size(os_available_memory(&budget.machine)));
-    printf("steps      %zu running and holding %s, %zu waiting\n", started,
-           text_size((uint64_t)(used * MEGABYTE)), claims.count - started);
+    printf("steps      %zu running and holding %s, %zu waiting\n", started, text_megabytes(used),
+           claims.count - started);
     if (ledger.file < 0)
         message_warning("compiles are not being scheduled: no private folder can be made in %s",
                         settings.ledger_dir);
@@ -33,7 +33,7 @@ int status_command(Strings arguments) {
     double now = monotonic_seconds();
     VEC_EACH (claim, &claims) {
         const Seat *seat = claim->seat;
-        printf("%8s %6.1f s  %-20.*s %.*s %s\n", text_size((uint64_t)(seat->used * MEGABYTE)),
+        printf("%8s %6.1f s  %-20.*s %.*s %s\n", text_megabytes(seat->used),
                seat_has_started(seat) ? seat->ran : now - seat->arrived, (int)sizeof seat->step,
                seat->step, (int)sizeof seat->source, seat->source, claim_describe(claim));
     }
