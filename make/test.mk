@@ -23,9 +23,11 @@ TEST_LIBS = $(shell $(PKG_CONFIG) --libs criterion) $(SHARED_LIBS)
 .SECONDARY:
 
 # Make keeps the cores busy with suites, and a second test at once in each covers their waits.
+RUN_SUITES = $(IN_PARALLEL) --silent --keep-going --output-sync=target \
+    TEST_FLAGS=$(call quote,-j2 $(TEST_FLAGS))
+
 test: test-needs
-	@$(MAKE) $(IN_PARALLEL) --silent --keep-going --output-sync=target \
-	    TEST_FLAGS=$(call quote,-j2 $(TEST_FLAGS)) unit e2e unit-sanitized
+	@$(MAKE) $(RUN_SUITES) unit e2e unit-sanitized
 	@$(MAKE) $(IN_PARALLEL) --silent test-gpu
 
 # Only Debian can fetch the newer glibcs.
@@ -37,14 +39,16 @@ test-all:
 	@scripts/provide $(SLOW_TEST_NEEDS)
 	@SHIM_TEST_ALL=1 $(MAKE) --no-print-directory test
 
-# gcc saves the counts before an exec only in its GNU dialects.
+# gcc saves the counts before an exec only in its GNU dialects. Where a test keeps it from saving
+# them, its complaint must not reach the output under test.
 coverage: test-needs
 	@scripts/provide gcovr
 	@mkdir -p $(BUILD)/coverage && find $(BUILD)/coverage -name '*.gcda' -delete
-	@$(MAKE) $(IN_PARALLEL) --silent --output-sync=target TEST_FLAGS=$(call quote,-j2 $(TEST_FLAGS)) \
-	    BUILD=$(BUILD)/coverage CFLAGS='-O0 -std=gnu11 --coverage' unit e2e
-	@$(call provided,gcovr)/bin/gcovr $(BUILD)/coverage/shim --filter shim/ --txt - \
-	    --html-single-page --html-details $(BUILD)/coverage/index.html --fail-under-line 90
+	@GCOV_ERROR_FILE=/dev/null $(MAKE) $(RUN_SUITES) BUILD=$(BUILD)/coverage \
+	    CFLAGS='-O0 -std=gnu11 --coverage' unit e2e; \
+	tests=$$?; \
+	$(call provided,gcovr)/bin/gcovr $(BUILD)/coverage/shim --filter shim/ --fail-under-line 90 \
+	    --txt - --html-single-page --html-details $(BUILD)/coverage/index.html && exit $$tests
 
 $(BUILD)/tests/%.o: private SHIM_FLAGS += $(TEST_DEFINES)
 # Criterion's macros do not pass the stricter warnings.
