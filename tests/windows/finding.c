@@ -86,3 +86,10 @@ Test(finding, a_project_file_counts_only_when_others_cannot_write_it) {
     shell_ok("chmod o+w nvcc-shim.ini");
     assert_lacks(shell_ok("shim --show-config").output, "jobs = 7");
 }
+
+Test(finding, state_is_kept_only_in_a_private_folder) {
+    shell_ok("mkdir -m 777 state && shim -c a.cu");
+    assert_contains(shell_ok("stat -c %%A state/*").output, "---\n"); // nothing for Everyone
+    shell_ok("rm -r state/*/* && chmod 777 state/* && shim -c a.cu");
+    cr_assert_str_eq(shell_ok("ls state/*/").output, "");
+}

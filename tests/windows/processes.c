@@ -10,7 +10,7 @@ Test(processes, arguments_arrive_as_they_were_given) {
                                 "-I\\\\server\\share\\x y\\\\", "-DH=\"\"");
     Outcome outcome = shell_ok("shim -c a.cu '%s'", text_join(arguments, "' '"));
     assert_contains(outcome.output, text_format("[%s]\n", text_join(arguments, "]\n[")));
-    assert_contains(shell_ok("shim -c a.cu ''").output, "[a.cu]\n[]\n");
+    assert_contains(shell_ok("NVCC_SHIM_DISABLE=all shim -c a.cu ''").output, "[a.cu]\n[]\n");
 }
 
 Test(processes, exit_codes_keep_all_32_bits) {

@@ -7,6 +7,21 @@
 
 TestSuite(scheduling, .init = wine_enter, .fini = wine_leave);
 
+Test(scheduling, locks_and_bells_behave_as_on_linux) {
+    env_set("SHARING", WINDOWS_PROGRAM("sharing"));
+    cr_assert_str_eq(shell_ok("wine \"$SHARING\"").output, "taken: yes\n"
+                                                           "taken again by its owner: yes\n"
+                                                           "another's to its owner: no\n"
+                                                           "another's to a second: yes\n"
+                                                           "busy for a second: yes\n"
+                                                           "its neighbour is free: yes\n"
+                                                           "free once unlocked: yes\n"
+                                                           "held after closing: no\n"
+                                                           "woken by another bell: no\n"
+                                                           "woken by its own: yes\n"
+                                                           "woken twice: no\n");
+}
+
 static void start_six_compiles(const char *orders) {
     shell_ok("rm -f journal; for n in 1 2 3 4 5 6; do cp a.cu $n.cu; "
              "shim -c $n.cu %s >$n.log 2>&1 & done",
@@ -70,9 +85,9 @@ Test(scheduling, a_killed_shim_frees_its_seat) {
     await(text_equal(read_file("journal"), "first\nsecond\n"));
 }
 
-Test(scheduling, descendants_are_measured_but_not_the_pdb_server) {
+Test(scheduling, descendants_are_measured_but_not_servers) {
     env_set("NVCC_SHIM_LOG", windows_path("log"));
-    shell_ok("shim -c a.cu -DSTART=mspdbsrv -DSTART=cicc -DSLEEP=1500");
+    shell_ok("shim -c a.cu -DSTART=mspdbsrv -DSTART=sccache -DSTART=cicc -DSLEEP=1500");
     const char *peak = strstr(read_file("log"), "\"peak_mb\":");
     cr_assert(peak);
     long megabytes = strtol(peak + strlen("\"peak_mb\":"), NULL, 10);

@@ -1,0 +1,42 @@
+// Uses locks and bells as os/sharing.h describes them, and prints what came of each step.
+#include <stdio.h>
+
+#include "base/file.h"
+#include "os/child.h"
+#include "os/system.h"
+
+static void show(const char *step, bool outcome) {
+    printf("%s: %s\n", step, outcome ? "yes" : "no");
+}
+
+static void use_locks(void) {
+    int first = file_open("locks", UV_FS_O_RDWR | UV_FS_O_CREAT, 0600);
+    int second = file_open("locks", UV_FS_O_RDWR, 0);
+    show("taken", os_try_lock(first, 0) == LOCK_TAKEN);
+    show("taken again by its owner", os_try_lock(first, 0) == LOCK_TAKEN);
+    show("another's to its owner", os_is_locked_by_other(first, 0));
+    show("another's to a second", os_is_locked_by_other(second, 0));
+    show("busy for a second", os_try_lock(second, 0) == LOCK_BUSY);
+    show("its neighbour is free", os_try_lock(second, 1) == LOCK_TAKEN);
+    os_unlock(first, 0);
+    show("free once unlocked", os_try_lock(second, 0) == LOCK_TAKEN);
+    file_close(second);
+    show("held after closing", os_is_locked_by_other(first, 0) || os_is_locked_by_other(first, 1));
+}
+
+static void use_bells(const char *path, const char *other_path) {
+    Bell *bell = os_bell_listen(path);
+    os_bell_ring(other_path);
+    show("woken by another bell", os_wait(NULL, bell, 20) == EVENT_RUNG);
+    os_bell_ring(path);
+    show("woken by its own", os_wait(NULL, bell, 0) == EVENT_RUNG);
+    show("woken twice", os_wait(NULL, bell, 20) == EVENT_RUNG);
+    os_bell_close(bell);
+}
+
+int main(int argc, char **argv) {
+    os_start(argc, argv);
+    use_locks();
+    use_bells("C:\\bells\\1", "C:\\bells\\2");
+    return 0;
+}
