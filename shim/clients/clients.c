@@ -10,23 +10,19 @@
 #include "clients/launcher.h"
 #include "clients/mixed.h"
 #include "os/child.h"
-#include "rules/rules.h"
+#include "run/leftovers.h"
 #include "run/log.h"
 
 #define RULE_MIXED "mixed-toolkits"
 #define RULE_DEPFILE "settings-in-depfile"
 #define RULE_FINGERPRINT "cache-fingerprint"
 
-static bool is_on(const Plan *plan, const char *rule) {
-    return rule_is_on(&(Rule){.name = rule}, plan->settings);
-}
-
 // `disable = all` spares the fingerprint. An object that ccache stored without one would be served
 // again after the rules were switched back on.
 static bool fingerprint_is_on(const Plan *plan) {
     VEC_EACH (entry, &plan->settings->switches)
         if (strstr(text_lower(entry->value), RULE_FINGERPRINT))
-            return is_on(plan, RULE_FINGERPRINT);
+            return plan_rule_is_on(plan, RULE_FINGERPRINT);
     return true;
 }
 
@@ -61,7 +57,7 @@ static const char *check_toolkits(Plan *plan) {
     bool builds = plan->kind == CALL_COMPILE || plan->kind == CALL_LINK ||
                   (plan->is_dry_run && fingerprint_front() == FRONT_SCCACHE);
     Mixture mixture = builds ? mixed_find(&plan->toolkit) : (Mixture){0};
-    if (!mixture.text || !is_on(plan, RULE_MIXED))
+    if (!mixture.text || !plan_rule_is_on(plan, RULE_MIXED))
         return NULL;
     if (mixture.is_grave && is_for_cmake(plan))
         return text_format("%s. NVCC_SHIM_DISABLE=" RULE_MIXED " builds it as it is", mixture.text);
@@ -79,7 +75,7 @@ const char *clients_plan(Plan *plan) {
     const char *error = launcher_plan(plan);
     if (error || plan->is_probe)
         return error;
-    if (plan->settings->files.count && depfile_of(plan) && is_on(plan, RULE_DEPFILE))
+    if (plan->settings->files.count && depfile_of(plan) && plan_rule_is_on(plan, RULE_DEPFILE))
         apply(plan, RULE_DEPFILE,
               text_format("the depfile also names %s, so that a change there rebuilds the object",
                           text_join(plan->settings->files, " and ")));
@@ -88,12 +84,16 @@ const char *clients_plan(Plan *plan) {
 
 _Noreturn static void run_cache(const Plan *plan, Strings argv) {
     uint64_t began = uv_hrtime();
-    Child child;
+    Child child = {0};
+    Leftovers leftovers = leftovers_watch(plan, &child);
+    os_guard(leftovers_remove, &leftovers);
     int error = os_spawn(&(Launch){.argv = argv}, &child);
     if (error)
         message_fatal("cannot run %s: %s", argv.items[0], uv_strerror(error));
     if (os_wait(&child, NULL, -1) == EVENT_CANCELLED) {
         os_kill(&child);
+        os_end_strays();
+        leftovers_remove(&leftovers);
         os_end_cancelled();
     }
     if (ending_is_success(child.ending))

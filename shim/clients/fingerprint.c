@@ -10,6 +10,7 @@
 #include "base/hash.h"
 #include "base/message.h"
 #include "base/path.h"
+#include "clients/mixed.h"
 
 enum { LARGEST_SCRIPT = 256 << 10 };
 
@@ -81,7 +82,8 @@ static uint64_t fingerprint_of_all(const Plan *plan) {
     // ccache stores the depfile, which will name these.
     VEC_EACH (file, &plan->settings->files)
         hash = hash_text(hash, *file);
-    return hash;
+    // A hit would pass a tree of mixed toolkits by, since only a compile is refused.
+    return hash_text(hash, mixed_find(&plan->toolkit).text);
 }
 
 // In its direct mode ccache answers without calling the shim at all, as long as the files that the

@@ -14,9 +14,22 @@ static const char *unquoted(const char *value) {
     return quoted ? text_trim(text_copy(value + 1, length - 2)) : value;
 }
 
+// Text pasted from a web page has no-break spaces between its words. One inside a name stays.
+static const char *with_plain_spaces(const char *value) {
+    Buffer plain = {0};
+    while (*value) {
+        const char *rest = text_after(value, "\xC2\xA0");
+        bool parts_words =
+            rest && (!plain.count || !*rest || strchr(",; ", plain.items[plain.count - 1]));
+        buffer_add(&plain, parts_words ? " " : value, 1);
+        value = parts_words ? rest : value + 1;
+    }
+    return text_trim(buffer_text(plain));
+}
+
 static const char *add_setting(Settings *settings, const Key *key, IniEntry entry) {
     entry.key = key->name;
-    entry.value = unquoted(entry.value);
+    entry.value = unquoted(with_plain_spaces(entry.value));
     Settings withheld = {0};
     bool applies = !(key->properties & KEY_LEADS_OUTSIDE) || settings_may_run(settings, &entry);
     Settings *target = applies ? settings : &withheld;

@@ -185,6 +185,29 @@ Test(caches, a_failure_comes_through_once_and_a_wrong_launcher_is_named) {
                     "this is the shim itself");
 }
 
+Test(caches, any_other_launcher_gets_the_planned_command) {
+    write_program("logger", "#!/bin/sh\necho \"$@\" >> seen\nexec \"$@\"\n");
+    write_file("nvcc-shim.ini", "[shim]\nlauncher = ./logger\n[rule value]\nadd = -DVALUE=1\n");
+    shell_ok("\"$SHIM\" -V && \"$SHIM\" -ptx a.cu");
+    cr_assert_str_eq(read_file("seen"),
+                     text_format("%s -ptx a.cu -DVALUE=1\n", file_real_path(real_nvcc("12.6"))));
+}
+
+Test(caches, stopping_the_shim_stops_the_compile_behind_ccache) {
+    write_program("slow/nvcc", "#!/bin/sh\ncase \" $* \" in *' -c '*) ;; *) echo; exit;; esac\n"
+                               "echo partial > a.o; sleep 0.2; echo $$ > pid; exec sleep 600\n");
+    Strings signals = STRINGS("TERM", "KILL");
+    VEC_EACH (name, &signals) {
+        // cat ends when the last process that holds the stream has.
+        shell_ok("rm -f pid; { \"$SHIM\" ccache slow/nvcc -c a.cu -o a.o & "
+                 "until [ -s pid ]; do sleep 0.05; done; kill -%s $!; } 2>&1 | timeout 60 cat",
+                 *name);
+        cr_assert_not(file_is_regular("a.o"), "after SIG%s", *name);
+        shell_ok("timeout 60 sh -c 'while grep -qs \"^State:.[^Z]\" /proc/$(cat pid)/status; "
+                 "do sleep 0.05; done'");
+    }
+}
+
 static int free_port(void) {
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;

@@ -148,6 +148,13 @@ Test(settings, a_file_as_users_save_it) {
     cr_assert_str_eq(settings.rules.items[0].section, "rule mine");
 }
 
+Test(settings, no_break_spaces_part_words_but_stay_in_names) {
+    Settings settings = from_text("[shim]\njobs =\u00a02\ndisable = a,\u00a0b\nlog = /x\u00a0y\n");
+    cr_assert_eq(settings.jobs, 2);
+    cr_assert_str_eq(settings.switches.items[0].value, "a, b");
+    cr_assert_str_eq(settings.log, "/x\u00a0y");
+}
+
 Test(settings, a_long_line_is_read_whole) {
     const char *path = text_format("/%03000d", 7);
     cr_assert_str_eq(from_text(text_format("[shim]\nlog = %s\n", path)).log, path);
