@@ -89,7 +89,7 @@ static bool says(Answer answer, const char *text) {
 
 static Answer ask_dry_run(const char *nvcc, const char *flag) {
     Strings argv =
-        STRINGS(nvcc, "--dryrun", "--all-prefix=" TEST_PREFIX, "-c", "-x", "cu", "/dev/null", flag);
+        STRINGS(nvcc, "--dryrun", "--all-prefix", TEST_PREFIX, "-c", "-x", "cu", "/dev/null", flag);
     Answer answer = ask(argv);
     // Even a dry run needs a host compiler, and a build that gives -ccbin need not have gcc.
     const char *other = answer.succeeded ? NULL : places_find_program("clang++");
