@@ -40,14 +40,21 @@ Mixture mixed_find(const Toolkit *toolkit) {
     const CMakeTree *tree = toolkit->tree;
     if (!tree)
         return (Mixture){0};
-    if (differ(tree->version, toolkit->version))
+    if (differ(tree->version, toolkit->version)) {
+        const char *remedy =
+            tree->untrusted
+                ? text_format("the tree's own toolkit was passed over because others can write %s; "
+                              "run `chmod go-w` on it, or set CUDA_HOME",
+                              tree->untrusted)
+                : "go back to that toolkit, or configure again with `cmake --fresh` or in an empty "
+                  "folder";
         return (Mixture){
-            text_format("%s was configured with CUDA %s and links that runtime, but %s (from %s) "
-                        "is CUDA %s; go back to that toolkit, or configure again with `cmake "
-                        "--fresh` or in an empty folder",
+            text_format("%s was configured with CUDA %s and links that runtime, but %s "
+                        "(from %s) is CUDA %s; %s",
                         tree->folder, version_text(tree->version), toolkit->nvcc, toolkit->found_by,
-                        version_text(toolkit->version)),
+                        version_text(toolkit->version), remedy),
             .is_grave = true};
+    }
 
     if (!tree->runtime || !toolkit->root || places_is_inside(tree->runtime, toolkit->root))
         return (Mixture){0};

@@ -1,16 +1,12 @@
 #include "clients/overlay.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/env.h"
 #include "base/file.h"
-#include "base/message.h"
 #include "base/path.h"
-#include "base/windows_path.h"
-#include "commands.h"
 #include "toolkit/pin.h"
 #include "toolkit/places.h"
 
@@ -60,21 +56,53 @@ static void add_shim(Parts *parts, const Toolkit *toolkit, const char *folder) {
         add_part(parts, PART_SHIM, path_join(folder, "nvcc.exe"), env_own_path());
 }
 
-static Parts wanted_parts(const Toolkit *toolkit, const char *front) {
+// Without links to folders, each file in them is linked or copied. The overlay's bin is its own.
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the toolkit
+static void add_links(Parts *parts, const char *root, const char *under, bool links_folders) {
+    Strings names = folder_list(path_join(root, under));
+    VEC_EACH (entry, &names) {
+        const char *name = path_join(under, *entry);
+        const char *source = path_join(root, name);
+        bool in_bin = text_equal(text_lower(under), "bin");
+        if (text_equal(name, LIST_NAME) || text_equal(*entry, PIN_NAME) ||
+            (in_bin && text_equal(places_program_name(os_platform, *entry), "nvcc")))
+            continue;
+        if (text_equal(text_lower(name), "bin") || (!links_folders && file_is_folder(source)))
+            add_links(parts, root, name, links_folders);
+        else
+            add_part(parts, PART_LINK, name, source);
+    }
+}
+
+static int make_symbolic_link(const char *source, const char *path) {
+    uv_fs_t request;
+    int error = uv_fs_symlink(NULL, &request, source, path, UV_FS_SYMLINK_JUNCTION, NULL);
+    uv_fs_req_cleanup(&request);
+    return error;
+}
+
+static void remove_if_empty(const char *folder) {
+    uv_fs_t request;
+    uv_fs_rmdir(NULL, &request, folder, NULL);
+    uv_fs_req_cleanup(&request);
+}
+
+// A junction cannot lie on FAT or on a network share, or point at a share.
+static bool can_link_folders(const Toolkit *toolkit, const char *folder) {
+    if (os_platform != PLATFORM_WINDOWS)
+        return true;
+    const char *trial = path_join(folder, text_format(".trial-%d", (int)uv_os_getpid()));
+    bool works = folder_make(folder, 0755) && make_symbolic_link(toolkit->root, trial) == 0;
+    remove_if_empty(trial); // which takes a junction away, and nothing behind it
+    return works;
+}
+
+static Parts wanted_parts(const Toolkit *toolkit, const char *folder, const char *front) {
     Parts parts = {0};
     add_shim(&parts, toolkit, "bin");
     if (front)
         add_shim(&parts, toolkit, front);
-    Strings names = folder_list(toolkit->root);
-    VEC_EACH (name, &names)
-        if (!text_equal(text_lower(*name), "bin") && !text_equal(*name, LIST_NAME))
-            add_part(&parts, PART_LINK, *name, path_join(toolkit->root, *name));
-    const char *bin = path_join(toolkit->root, "bin");
-    names = folder_list(bin);
-    VEC_EACH (name, &names)
-        if (!text_equal(places_program_name(os_platform, *name), "nvcc") &&
-            !text_equal(*name, PIN_NAME))
-            add_part(&parts, PART_LINK, path_join("bin", *name), path_join(bin, *name));
+    add_links(&parts, toolkit->root, "", can_link_folders(toolkit, folder));
     sort(&parts);
     return parts;
 }
@@ -155,14 +183,14 @@ static int make_copy(const char *source, const char *path) {
 // Windows keeps symbolic links for administrators. Junctions, hard links and copies are for anyone.
 static int make_link(const char *source, const char *path) {
     file_remove(path);
-    bool symbolic = os_platform != PLATFORM_WINDOWS || file_is_folder(source);
+    if (os_platform != PLATFORM_WINDOWS || file_is_folder(source)) {
+        int error = make_symbolic_link(source, path);
+        return error == UV_EEXIST ? 0 : error; // another shim is making the same overlay
+    }
     uv_fs_t request;
-    int error = symbolic ? uv_fs_symlink(NULL, &request, source, path, UV_FS_SYMLINK_JUNCTION, NULL)
-                         : uv_fs_link(NULL, &request, source, path, NULL);
+    int error = uv_fs_link(NULL, &request, source, path, NULL);
     uv_fs_req_cleanup(&request);
-    if (error == UV_EEXIST) // another shim is making the same overlay
-        return 0;
-    return error && !symbolic ? make_copy(source, path) : error;
+    return error ? make_copy(source, path) : 0;
 }
 
 static int make_part(const char *path, const Part *part) {
@@ -171,18 +199,31 @@ static int make_part(const char *path, const Part *part) {
     return part->kind == PART_SHIM ? make_copy(part->source, path) : make_link(part->source, path);
 }
 
-// Leaves out of `wanted` the links whose place the user has taken.
-static const char *give_way(const char *folder, Parts listed, Parts *wanted) {
-    Parts kept = {0};
-    VEC_EACH (part, wanted) {
-        const char *path = path_join(folder, part->name);
-        if (!is_taken(path) || is_current(path, part) || is_ours(folder, find(listed, part->name)))
-            VEC_PUSH(&kept, *part);
-        else if (part->kind != PART_LINK)
-            return text_format("%s is not the shim's own file; move it away first", path);
+// A link on the way could lead into the real toolkit.
+static bool is_reached_directly(const char *folder, const char *name) {
+    if (path_is_absolute(name) || strings_contain(text_split(name, "/\\"), ".."))
+        return false;
+    while (!text_equal(name = path_parent(name), "."))
+        if (link_target(path_join(folder, name)))
+            return false;
+    return true;
+}
+
+static bool may_make(const char *folder, Parts listed, const Part *part) {
+    const char *path = path_join(folder, part->name);
+    return is_reached_directly(folder, part->name) &&
+           (!is_taken(path) || is_current(path, part) || is_ours(folder, find(listed, part->name)));
+}
+
+static void remove_unwanted(const char *folder, Parts listed, Parts wanted) {
+    VEC_EACH (part, &listed) {
+        if (find(wanted, part->name) || !is_reached_directly(folder, part->name) ||
+            !is_ours(folder, part))
+            continue;
+        file_remove(path_join(folder, part->name));
+        for (const char *name = part->name; !text_equal(name = path_parent(name), ".");)
+            remove_if_empty(path_join(folder, name));
     }
-    *wanted = kept;
-    return NULL;
 }
 
 static const char *write_list(const char *folder, Parts parts) {
@@ -205,11 +246,6 @@ static const char *make_parts(const char *folder, Parts parts) {
     return NULL;
 }
 
-static bool is_plain_name(const char *name) {
-    const char *parent = path_parent(name);
-    return !strstr(name, "..") && (text_equal(parent, ".") || text_equal(parent, "bin"));
-}
-
 const char *overlay_make(const Toolkit *toolkit, const char *folder, const char *front) {
     if (!env_own_path() || !file_is_regular(env_own_path()))
         return "cannot find the shim's own program to copy it";
@@ -219,66 +255,26 @@ const char *overlay_make(const Toolkit *toolkit, const char *folder, const char 
     Buffer list = {0};
     file_read(path_join(folder, LIST_NAME), LARGEST_LIST, &list);
     Parts listed = listed_parts(buffer_text(list));
-    Parts wanted = wanted_parts(toolkit, front);
-    const char *error = give_way(folder, listed, &wanted);
-    if (error)
-        return error;
-    VEC_EACH (part, &listed)
-        if (!find(wanted, part->name) && is_plain_name(part->name) && is_ours(folder, part))
-            file_remove(path_join(folder, part->name));
+    Parts all = wanted_parts(toolkit, folder, front);
+    VEC_EACH (part, &all)
+        if (part->kind != PART_LINK && !may_make(folder, listed, part))
+            return text_format("%s is not the shim's own file; move it away first",
+                               path_join(folder, part->name));
+    remove_unwanted(folder, listed, all);
+    // A file of the user's keeps its place from a link.
+    Parts wanted = {0};
+    VEC_EACH (part, &all)
+        if (may_make(folder, listed, part))
+            VEC_PUSH(&wanted, *part);
     // A first list is written before the parts, so that a run that is cut short can be repeated.
-    error = listed.count ? NULL : write_list(folder, wanted);
+    const char *error = listed.count ? NULL : write_list(folder, wanted);
     if (!error)
         error = make_parts(folder, wanted);
     bool list_stands = !listed.count || text_equal(buffer_text(list), list_of(wanted));
     return error || list_stands ? error : write_list(folder, wanted);
 }
 
-// The real path that a folder will have once it is made.
-static const char *real_path_to_be(const char *path) {
-    Strings missing = {0};
-    const char *real;
-    while (!(real = file_real_path(path)) && !text_equal(path_parent(path), path)) {
-        const char *parent = path_parent(path);
-        strings_push(&missing, text_split(path + strlen(parent), "/\\").items[0]);
-        path = parent;
-    }
-    real = real ? real : path;
-    while (missing.count) {
-        const char *name = missing.items[--missing.count];
-        if (!text_equal(name, "."))
-            real = text_equal(name, "..") ? path_parent(real) : path_join(real, name);
-        const char *resolved = file_real_path(real);
-        real = resolved ? resolved : real;
-    }
-    return real;
-}
-
-static const char *check_folder(const Toolkit *toolkit, const char *folder) {
-    if (places_is_inside(folder, toolkit->root))
-        return text_format("%s is inside the real toolkit, %s; choose a folder outside it", folder,
-                           toolkit->root);
-    if (file_is_regular(path_join(folder, LIST_NAME)))
-        return NULL;
-    if (is_taken(folder) && (!file_is_folder(folder) || folder_list(folder).count))
-        return text_format("%s is neither empty nor an overlay; choose a new folder", folder);
-    return NULL;
-}
-
-int overlay_command(Strings arguments) {
-    if (arguments.count != 1 || !*arguments.items[0] || *arguments.items[0] == '-')
-        message_fatal("usage: nvcc-shim --overlay DIR");
-    const char *given = arguments.items[0];
-    given = os_platform == PLATFORM_WINDOWS ? windows_path_tidy(given) : given;
-    const char *folder = real_path_to_be(path_join(env_working_folder(), given));
-
-    Settings settings;
-    Toolkit toolkit;
-    message_fatal_if(settings_load(FOR_INSPECTION, &settings));
-    message_fatal_if(toolkit_find(&settings, NULL, &toolkit));
-    message_fatal_if(check_folder(&toolkit, folder));
-    message_fatal_if(overlay_make(&toolkit, folder, NULL));
-    printf("%s is an overlay of CUDA %s (%s)\n", folder, version_text(toolkit.version),
-           toolkit.nvcc);
-    return 0;
+bool overlay_may_take(const char *folder) {
+    return file_is_regular(path_join(folder, LIST_NAME)) || !is_taken(folder) ||
+           (file_is_folder(folder) && !folder_list(folder).count);
 }

@@ -7,3 +7,5 @@
 // meanwhile. With `front`, a folder of that name holds nvcc alone, for PATH.
 // Returns NULL, or an error.
 const char *overlay_make(const Toolkit *toolkit, const char *folder, const char *front);
+// Whether the folder is missing, empty or an overlay.
+bool overlay_may_take(const char *folder);

@@ -52,16 +52,33 @@ static const char *tree_of_probe(const char *folder) {
     return tree;
 }
 
-static Nearby open_cache(const char *working_folder) {
-    const char *tree = strstr(working_folder, "CMakeFiles") ? tree_of_probe(working_folder) : NULL;
-    if (!tree)
-        return nearby_open(working_folder, "CMakeCache.txt");
-    const char *path = path_join(tree, "CMakeCache.txt");
+// A file that the tree's owner has left open to a group still tells which version was configured.
+// Nothing that it names is run.
+static int open_in_tree(const char *path, const char *working_folder, CMakeTree *tree) {
     int file = nearby_open_trusted(path);
-    return (Nearby){.path = file < 0 ? NULL : path, .file = file};
+    uv_stat_t status;
+    uv_stat_t folder;
+    if (file != UV_EACCES || !file_status(path, &status) || !file_status(working_folder, &folder) ||
+        status.st_uid != folder.st_uid)
+        return file;
+    tree->untrusted = path;
+    return file_open(path, UV_FS_O_RDONLY | UV_FS_O_NONBLOCK, 0);
 }
 
-static const char *read_compiler_record(const char *folder, const char *cache) {
+// Sets the tree's folder.
+static int open_cache(const char *working_folder, CMakeTree *tree) {
+    const char *probed =
+        strstr(working_folder, "CMakeFiles") ? tree_of_probe(working_folder) : NULL;
+    for (tree->folder = probed ? probed : working_folder;;
+         tree->folder = path_parent(tree->folder)) {
+        int file = open_in_tree(path_join(tree->folder, "CMakeCache.txt"), working_folder, tree);
+        if (file >= 0 || probed || text_equal(path_parent(tree->folder), tree->folder))
+            return file;
+    }
+}
+
+static const char *read_compiler_record(CMakeTree *tree, const char *cache) {
+    const char *folder = tree->folder;
     const char *major = cmake_tree_cache_value(cache, "CMAKE_CACHE_MAJOR_VERSION");
     const char *minor = cmake_tree_cache_value(cache, "CMAKE_CACHE_MINOR_VERSION");
     const char *patch = cmake_tree_cache_value(cache, "CMAKE_CACHE_PATCH_VERSION");
@@ -70,27 +87,26 @@ static const char *read_compiler_record(const char *folder, const char *cache) {
     const char *records = path_join(folder, "CMakeFiles");
     const char *version = text_format("%s.%s.%s", major, minor, patch);
     const char *script = "CMakeCUDACompiler.cmake";
-    int file = nearby_open_trusted(path_join(path_join(records, version), script));
+    int file = open_in_tree(path_join(path_join(records, version), script), folder, tree);
     // Release candidates and vendors' builds add a suffix, as in 3.31.6-msvc6.
     Strings names = file == UV_ENOENT ? folder_list(records) : (Strings){0};
     VEC_EACH (name, &names)
         if (file < 0 && text_starts_with(*name, text_format("%s-", version)))
-            file = nearby_open_trusted(path_join(path_join(records, *name), script));
+            file = open_in_tree(path_join(path_join(records, *name), script), folder, tree);
     return read_and_close(file);
 }
 
 const CMakeTree *cmake_tree_find(const char *working_folder) {
     if (text_equal(path_name(working_folder), "CompilerIdCUDA"))
         return NULL;
-    Nearby found = open_cache(working_folder);
-    if (!found.path)
-        return NULL;
-    const char *cache = read_and_close(found.file);
     CMakeTree *tree = NEW(CMakeTree);
-    tree->folder = path_parent(found.path);
+    int file = open_cache(working_folder, tree);
+    if (file < 0)
+        return NULL;
+    const char *cache = read_and_close(file);
     tree->made_in = cmake_tree_cache_value(cache, "CMAKE_CACHEFILE_DIR");
 
-    const char *record = read_compiler_record(tree->folder, cache);
+    const char *record = read_compiler_record(tree, cache);
     const char *version = NULL;
     if (text_equal(cmake_tree_script_value(record, "CMAKE_CUDA_COMPILER_ID"), "NVIDIA")) {
         tree->compiler = cmake_tree_script_value(record, "CMAKE_CUDA_COMPILER");

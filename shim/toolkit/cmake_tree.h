@@ -5,12 +5,13 @@
 
 typedef struct CMakeTree {
     const char *folder;
-    const char *made_in;  // where CMake wrote it, which is elsewhere when it came in a download
-    const char *compiler; // CMAKE_CUDA_COMPILER, or NULL
-    const char *launcher; // CMAKE_CUDA_COMPILER_LAUNCHER, or NULL
-    const char *root;     // the toolkit of its CUDA language, or else of FindCUDA; may be NULL
-    Version version;      // of that toolkit's nvcc
-    const char *runtime; // the CUDA runtime library that find_package found, or NULL
+    const char *untrusted; // a file of it that others can write, or NULL
+    const char *made_in;   // where CMake wrote it, which is elsewhere when it came in a download
+    const char *compiler;  // CMAKE_CUDA_COMPILER, or NULL
+    const char *launcher;  // CMAKE_CUDA_COMPILER_LAUNCHER, or NULL
+    const char *root;      // the toolkit of its CUDA language, or else of FindCUDA; may be NULL
+    Version version;       // of that toolkit's nvcc
+    const char *runtime;   // the CUDA runtime library that find_package found, or NULL
 } CMakeTree;
 
 // NULL outside a tree, and while CMake is still identifying the compiler.

@@ -155,6 +155,8 @@ static const char *try_choices(Search *search, const char *named_nvcc) {
 
 // A build tree can come in a download too, with an "nvcc" of its own for --explain to run.
 static bool may_run_from_tree(const Settings *settings, const CMakeTree *tree, const char *nvcc) {
+    if (tree->untrusted)
+        return false;
     if (settings->use == FOR_BUILD || facts_are_known(settings, nvcc))
         return true;
     return tree->made_in && !text_starts_with(tree->made_in, "/proc/") &&

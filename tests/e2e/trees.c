@@ -37,6 +37,9 @@ Test(trees, a_tree_keeps_its_toolkit_and_refuses_another) {
     Outcome refused = shell("%s cmake --build 'my project/b'", other);
     cr_assert_neq(refused.code, 0);
     assert_contains(refused.output, "was configured with CUDA 12.6");
+    shell_ok("chmod o+w 'my project'/b/CMakeFiles/*/CMakeCUDACompiler.cmake");
+    assert_contains(shell("cmake --build 'my project/b'").output, "because others can write");
+    shell_ok("chmod o-w 'my project'/b/CMakeFiles/*/CMakeCUDACompiler.cmake");
     assert_builds("", "6 0");
 
     // A compile of the user's own is only warned, and CMake's question about another tree is not
