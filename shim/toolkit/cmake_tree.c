@@ -7,7 +7,7 @@
 #include "base/nearby.h"
 #include "base/path.h"
 
-enum { LARGEST_FILE = 64 << 20 };
+enum { LARGEST_FILE = 64 << 20, OTHERS_WRITE = 0002 };
 
 static const char *value_until(const char *start, const char *ends) {
     const char *value = text_copy(start, strcspn(start, ends));
@@ -61,7 +61,10 @@ static int open_in_tree(const char *path, const char *working_folder, CMakeTree 
     if (file != UV_EACCES || !file_status(path, &status) || !file_status(working_folder, &folder) ||
         status.st_uid != folder.st_uid)
         return file;
-    tree->untrusted = path;
+    // A script has the mode of CMake's template, whatever the umask, and conda's lets the group
+    // write. CMake runs that script itself, so using it gives the group nothing new.
+    if (!text_ends_with(path, ".cmake") || status.st_mode & OTHERS_WRITE)
+        tree->untrusted = path;
     return file_open(path, UV_FS_O_RDONLY | UV_FS_O_NONBLOCK, 0);
 }
 

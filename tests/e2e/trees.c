@@ -39,7 +39,7 @@ Test(trees, a_tree_keeps_its_toolkit_and_refuses_another) {
     assert_contains(refused.output, "was configured with CUDA 12.6");
     shell_ok("chmod o+w 'my project'/b/CMakeFiles/*/CMakeCUDACompiler.cmake");
     assert_contains(shell("cmake --build 'my project/b'").output, "because others can write");
-    shell_ok("chmod o-w 'my project'/b/CMakeFiles/*/CMakeCUDACompiler.cmake");
+    shell_ok("chmod o-w,g+w 'my project'/b/CMakeFiles/*/CMakeCUDACompiler.cmake");
     assert_builds("", "6 0");
 
     // A compile of the user's own is only warned, and CMake's question about another tree is not
