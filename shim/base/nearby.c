@@ -38,3 +38,9 @@ Nearby nearby_open(const char *folder, const char *name) {
             return found;
     }
 }
+
+const char *nearby_remedy(const char *path) {
+    return os_platform == PLATFORM_WINDOWS
+               ? text_format("icacls \"%s\" /inheritance:r /grant:r \"%%USERNAME%%\":F", path)
+               : "chmod go-w";
+}

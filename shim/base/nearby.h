@@ -14,3 +14,5 @@ typedef struct {
 int nearby_open_trusted(const char *path);
 // The nearest trusted file of this name, in `folder` or above it.
 Nearby nearby_open(const char *folder, const char *name);
+// The command that keeps other users from writing a file.
+const char *nearby_remedy(const char *path);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/nearby.h"
 #include "base/path.h"
 #include "toolkit/cmake_tree.h"
 #include "toolkit/places.h"
@@ -44,8 +45,8 @@ Mixture mixed_find(const Toolkit *toolkit) {
         const char *remedy =
             tree->untrusted
                 ? text_format("the tree's own toolkit was passed over because others can write %s; "
-                              "run `chmod go-w` on it, or set CUDA_HOME",
-                              tree->untrusted)
+                              "run `%s`, or set CUDA_HOME",
+                              tree->untrusted, nearby_remedy(tree->untrusted))
                 : "go back to that toolkit, or configure again with `cmake --fresh` or in an empty "
                   "folder";
         return (Mixture){

@@ -49,10 +49,11 @@ static const char *add_user_file(Settings *settings) {
 static const char *add_project_file(Settings *settings, const char *named_file) {
     Nearby found = nearby_open(env_working_folder(), "nvcc-shim.ini");
     VEC_EACH (path, &found.passed_over)
-        strings_push(&settings->notes,
-                     text_format("%s is not used: it must be a file that you or root own, and that "
-                                 "nobody else can write (chmod go-w)",
-                                 *path));
+        strings_push(
+            &settings->notes,
+            text_format("%s is not used: it must be a file that you or an administrator own, and "
+                        "that nobody else can write; run `%s`, or name it in NVCC_SHIM_CONFIG",
+                        *path, nearby_remedy(*path)));
     if (!found.path)
         return NULL;
     // A user who names the project's file vouches for it, and it is read in that later place.
