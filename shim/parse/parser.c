@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "base/windows_path.h"
 
 typedef struct {
@@ -34,11 +35,6 @@ static void note_flaw(Parser *parser, const char *flaw) {
         parser->command->flaw = flaw;
 }
 
-static bool is_stream(const char *path) {
-    return text_starts_with(path, "/dev/fd/") || text_equal(path, "/dev/stdin") ||
-           !file_is_regular(path);
-}
-
 static OptionsFile read_file(const char *path, Dialect dialect) {
     OptionsFile file = {.path = path};
     Buffer content = {0};
@@ -52,7 +48,7 @@ static OptionsFile read_file(const char *path, Dialect dialect) {
         file.flaw = "it is UTF-16; save it as UTF-8";
     else
         file.flaw = words_from_file(text, dialect, &file.words);
-    file.is_stream = content.count && is_stream(path);
+    file.is_stream = content.count && (path_is_stream(path) || !file_is_regular(path));
     // nvcc would go on without a stream that has been read, and would not say what UTF-16 is.
     file.is_fatal = file.flaw && (file.is_stream || is_utf16);
     return file;

@@ -1,7 +1,6 @@
 #include "plan/plan.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/arena.h"
 #include "base/env.h"
@@ -10,11 +9,12 @@
 #include "clients/clients.h"
 #include "parse/spill.h"
 #include "parse/target.h"
+#include "toolkit/places.h"
 
-// sccache runs the steps itself, from a dry run.
+// Of the caches, only ccache calls the shim back. sccache runs the steps itself, from a dry run.
 static bool can_prefix_steps(const Plan *plan) {
-    bool has_sccache = plan->cache && strstr(text_lower(path_name(plan->cache)), "sccache");
-    return plan->toolkit.prefixes_steps && !plan->is_probe && !has_sccache;
+    return plan->toolkit.prefixes_steps && !plan->is_probe &&
+           (!plan->cache || text_equal(places_program_name(os_platform, plan->cache), "ccache"));
 }
 
 bool plan_prefixes_steps(const Plan *plan) {
@@ -70,8 +70,7 @@ static void classify(Plan *plan) {
     plan->kind = command->flaw || plan->is_dry_run ? CALL_QUERY : job_kind(command);
     plan->sources = job_sources(command);
     VEC_EACH (source, &plan->sources)
-        plan->reads_stdin |= text_equal(*source, "-") || !strncmp(*source, "/dev/fd/", 8) ||
-                             text_equal(*source, "/dev/stdin");
+        plan->reads_stdin |= path_is_stream(*source);
     plan->runs_program = command_has(command, OPT_RUN);
     plan->shows_steps = job_shows_steps(command);
     plan->user_threads = read_threads(command);

@@ -6,6 +6,7 @@
 void convert_windows_paths(Call *call);
 void replace_targets(Call *call);
 void drop_duplicate_options(Call *call);
+void drop_overridden_ptxas_options(Call *call);
 void drop_duplicate_targets(Call *call);
 void choose_stub_mode(Call *call);
 

@@ -22,7 +22,7 @@ static void report_removal(Call *call, const char *loser, const char *winner, bo
         call_report(call, "removed %s, because the later %s wins", loser, winner);
 }
 
-static void drop_nvcc_options(Call *call) {
+void drop_duplicate_options(Call *call) {
     const Argument *winners[OPTION_COUNT] = {0};
     VEC_EACH (argument, &call->command->arguments)
         if (is_overridable(argument))
@@ -60,53 +60,58 @@ enum { NO_PTXAS_OPTION = COUNT_OF(ptxas_options) };
 // One word for ptxas. An option and its value may be two, even in separate -Xptxas.
 typedef struct {
     Argument *argument;
-    PassedWord word;
+    const char *spelling;
     size_t option;
-    size_t start; // the index of the word that names the option
+
+    const char *value; // NULL when it is the next word
 } PtxasWord;
 
 typedef VEC(PtxasWord) PtxasWords;
 
-static size_t find_ptxas_option(const char *word, bool *takes_next) {
-    const char *name = text_copy(word, strcspn(word, "="));
-    for (size_t i = 0; i < COUNT_OF(ptxas_options); i++) {
-        if (text_equal(name, ptxas_options[i][0]) || text_equal(name, ptxas_options[i][1])) {
-            *takes_next = !strchr(word, '=');
-            return i;
-        }
-    }
-    return text_starts_with(word, "-O") && isdigit((unsigned char)word[2]) ? 0 : NO_PTXAS_OPTION;
+static PtxasWord read_ptxas_option(const char *word) {
+    size_t length = strcspn(word, "=");
+    const char *name = text_copy(word, length);
+    for (size_t i = 0; i < COUNT_OF(ptxas_options); i++)
+        if (text_equal(name, ptxas_options[i][0]) || text_equal(name, ptxas_options[i][1]))
+            return (PtxasWord){.option = i, .value = word[length] ? word + length + 1 : NULL};
+    if (text_starts_with(word, "-O") && isdigit((unsigned char)word[2]))
+        return (PtxasWord){.option = 0, .value = word + 2};
+    return (PtxasWord){.option = NO_PTXAS_OPTION, .value = ""};
 }
 
 static PtxasWords read_ptxas_words(const Command *command) {
     PtxasWords all = {0};
-    bool is_value = false;
     VEC_EACH (argument, &command->arguments) {
         if (!argument_is(argument, OPT_PTXAS_OPTIONS))
             continue;
         PassedWords words = passed_words(argument->value, command->dialect.platform);
         VEC_EACH (word, &words) {
-            PtxasWord each = {argument, *word, .start = all.count - is_value};
-            bool takes_next = false;
-            each.option = is_value ? all.items[each.start].option
-                                   : find_ptxas_option(word->text, &takes_next);
-            is_value = takes_next;
+            PtxasWord each = read_ptxas_option(word->text);
+
+            PtxasWord *previous = all.count ? &all.items[all.count - 1] : NULL;
+            if (previous && !previous->value) {
+                previous->value = word->text;
+                each = *previous;
+            }
+            each.argument = argument;
+            each.spelling = word->spelling;
             VEC_PUSH(&all, each);
         }
     }
     return all;
 }
 
-static void drop_ptxas_options(Call *call) {
+// The fat binary records these words, so a repeat that ptxas passes in silence stays.
+void drop_overridden_ptxas_options(Call *call) {
     PtxasWords words = read_ptxas_words(call->command);
-    size_t winners[NO_PTXAS_OPTION + 1] = {0};
+    const char *winners[NO_PTXAS_OPTION + 1] = {0};
     VEC_EACH (word, &words)
-        winners[word->option] = word->start;
+        winners[word->option] = word->value;
     Strings kept = {0};
     Strings lost = {0};
     VEC_EACH (word, &words) {
-        bool stays = word->option == NO_PTXAS_OPTION || word->start == winners[word->option];
-        strings_push(stays ? &kept : &lost, word->word.spelling);
+        strings_push(text_equal(word->value, winners[word->option]) ? &kept : &lost,
+                     word->spelling);
         if (word[1].argument == word->argument)
             continue;
         if (lost.count) {
@@ -116,11 +121,6 @@ static void drop_ptxas_options(Call *call) {
         }
         kept = lost = (Strings){0};
     }
-}
-
-void drop_duplicate_options(Call *call) {
-    drop_nvcc_options(call);
-    drop_ptxas_options(call);
 }
 
 // The order of the targets is the order of the images, and -arch's come first wherever it stands.

@@ -3,12 +3,14 @@
 // offers a kernel to others, by an explicit instantiation or specialisation, gets them.
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "parse/spill.h"
 #include "rules/core.h"
 #include "rules/stub_scan.h"
 
-static const char undefined_template_warning[] = "20280";
+// A kernel template has no definition in this file, and one is declared `extern template`.
+static const char *const other_file_warnings[] = {"20280", "20278", NULL};
 
 // Options that choose what is made and where, which a look at the preprocessed text leaves out.
 static bool shapes_output(const Argument *argument) {
@@ -29,8 +31,7 @@ static bool shapes_output(const Argument *argument) {
     case OPT_THREADS:
     case OPT_JOBSERVER:
         return true;
-    case OPT_DEVICE_C: // it defines __CUDACC_RDC__, and -E beats it
-        return false;
+
     default:
         return argument->kind == ARGUMENT_INPUT ||
                options[argument->id].traits & (SETS_PHASE | SHOWS_STEPS);
@@ -68,8 +69,7 @@ static const char *caveat_for(const Command *command) {
 }
 
 static Verdict look_at(const Call *call, const char *source) {
-    if (!file_is_regular(source) || text_starts_with(source, "/dev/fd/") ||
-        text_equal(source, "/dev/stdin"))
+    if (path_is_stream(source) || !file_is_regular(source))
         return (Verdict){false, text_format("%s cannot be read in advance", source)};
     Strings argv = preprocess_command(call, source);
     if (call->toolkit->root && !spill_long_command(&argv, call->command->dialect, false)) {
@@ -86,8 +86,7 @@ static Verdict look_at(const Call *call, const char *source) {
 // The steps decide at no cost, and for each source, when cudafe++ comes back through the shim.
 static bool steps_can_decide(const Call *call) {
     const Command *command = call->command;
-    return call->steps_are_seen && call->toolkit->marks_static_stub &&
-           job_makes_host_code(command) && !job_shows_steps(command) &&
+    return call->steps_are_seen && call->toolkit->marks_static_stub && !job_shows_steps(command) &&
            !command_has(command, OPT_DRYRUN);
 }
 
@@ -116,21 +115,33 @@ static void set_stubs(Call *call, const char *are_static, const char *why) {
     call_report(call, "added %s: %s", flag, why);
 }
 
-static void suppress_warning(Call *call, const char *why) {
+static void suppress_warnings(Call *call, const char *why) {
     Strings named = command_items(call->command, OPT_DIAG_SUPPRESS);
     strings_append(&named, command_items(call->command, OPT_DIAG_WARN));
     strings_append(&named, command_items(call->command, OPT_DIAG_ERROR));
-    if (strings_contain(named, undefined_template_warning))
+    Strings numbers = {0};
+    for (const char *const *number = other_file_warnings; *number; number++)
+        if (!strings_contain(named, *number))
+            strings_push(&numbers, *number);
+    if (!numbers.count)
         return;
-    const char *flag = text_format("--diag-suppress=%s", undefined_template_warning);
+    const char *flag = text_format("--diag-suppress=%s", text_join(numbers, ","));
     command_append(call->command, STRINGS(flag));
     call_report(call, "added %s, so that a kernel from another file can be launched; %s", flag,
                 why);
 }
 
+// With relocatable device code, every stub is weak whatever the flag says.
+static bool makes_static_stubs(const Command *command) {
+    return job_makes_host_code(command) && !command_has(command, OPT_DEVICE_C) &&
+           !text_equal(command_value(command, OPT_RELOCATABLE_DEVICE_CODE), "true");
+}
+
 static void decide_per_file(Call *call, Strings sources) {
     Verdict verdict = {false, "the preprocessed text will decide on its stubs"};
-    if (steps_can_decide(call) && !call->is_explained)
+    if (!makes_static_stubs(call->command))
+        verdict.why = "this command makes no static stubs";
+    else if (steps_can_decide(call) && !call->is_explained)
         call->stubs_undecided = true;
     else
         verdict = look_at_all(call, sources);
@@ -141,7 +152,7 @@ static void decide_per_file(Call *call, Strings sources) {
     if (call_cuda(call) < VERSION(13, 0) ||
         command_has(call->command, OPT_STATIC_GLOBAL_TEMPLATE_STUB))
         set_stubs(call, "true", verdict.why);
-    suppress_warning(call, verdict.why);
+    suppress_warnings(call, verdict.why);
 }
 
 void choose_stub_mode(Call *call) {

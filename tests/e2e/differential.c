@@ -1,0 +1,176 @@
+// The shim against plain nvcc, on generated command lines. Whatever nvcc accepts must give the same
+// steps, files and messages. Whatever it refuses, the shim may accept only by a rule that it names.
+#include <stdlib.h>
+
+#include "base/arena.h"
+#include "base/env.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/process.h"
+#include "support/command_lines.h"
+#include "support/sandbox.h"
+
+TestSuite(differential, .init = sandbox_enter, .fini = sandbox_leave);
+
+static const char redefinition[] = "incompatible redefinition";
+
+static bool runs_in_full(void) {
+    return text_equal(env_get("SHIM_TEST_ALL"), "1");
+}
+
+static const char *prepare(const char *version) {
+    write_file("k.cu", "#ifdef FAIL\n#error asked to\n#endif\n"
+                       "__global__ void k(float *p) {\n#ifdef WARN\nint unused;\n#endif\n"
+                       "    p[0] = p[1] / p[2] + __cplusplus;\n}\n");
+    write_file("h.cpp", "int main() {}\n");
+    const char *nvcc = file_real_path(real_nvcc(version));
+    env_set("NVCC_SHIM_NVCC", nvcc);
+    // Steps and objects show what this rule removes, so it has a test of its own.
+    env_set("NVCC_SHIM_DISABLE", "duplicate-ptxas-options");
+    return nvcc;
+}
+
+static uint64_t seed_for(const char *version, unsigned number) {
+    return hash_number(hash_text(hash_text(0, env_get("SHIM_TEST_SEED")), version), number);
+}
+
+static Answer run(Strings argv, Strings arguments) {
+    strings_append(&argv, arguments);
+    Answer answer = process_ask(argv, -1);
+    cr_assert_null(answer.failure);
+    return answer;
+}
+
+static void erase(char *line, const char *part) {
+    for (char *found; (found = strstr(line, part));)
+        memmove(found, found + strlen(part), strlen(found + strlen(part)) + 1);
+}
+
+// Leaves out what may differ: process ids, the echo of the variables, and what the rules for
+// duplicates and stubs change.
+static const char *comparable(Buffer text) {
+    Buffer kept = {0};
+    Strings lines = text_split(buffer_text(text), "\n");
+    VEC_EACH (line, &lines) {
+        if (strstr(*line, redefinition) || text_matches(*line, "#$ NVCC_*PEND_FLAGS=*"))
+            continue;
+        for (char *name = (char *)*line; (name = strstr(name, "tmpxft_")); name++)
+            memset(name + strlen("tmpxft_"), '0',
+                   strspn(name + strlen("tmpxft_"), "0123456789abcdef"));
+        erase((char *)*line, " --host-stub-linkage-explicit");
+        erase((char *)*line, " --diag_suppress 20280,20278");
+        erase((char *)*line, ",20280,20278");
+        erase((char *)*line, " -report-arch"); // nvlink names the target when there are several
+        buffer_format(&kept, "%s\n", *line);
+    }
+    return buffer_text(kept);
+}
+
+static const char *describe(Strings arguments) {
+    return text_format("<%s>\n%s", text_join(arguments, "> <"),
+                       shell("env | grep PEND_FLAGS; tail *.rsp").output);
+}
+
+static void expect_same(Answer plain, Answer shim, Strings arguments) {
+    const char *expected = comparable(plain.errors);
+    const char *got = comparable(shim.errors);
+    cr_assert(plain.ending.code == shim.ending.code && text_equal(expected, got) &&
+                  text_equal(comparable(plain.output), comparable(shim.output)),
+              "%s\nnvcc exited with %u:\n%s\nthe shim with %u:\n%s", describe(arguments),
+              plain.ending.code, expected, shim.ending.code, got);
+}
+
+static bool is_explained_with(Strings arguments, const char *text) {
+    return strstr(buffer_text(run(STRINGS(SHIM, "--explain=json"), arguments).output), text);
+}
+
+static void compare_dry_runs(const char *version) {
+    const char *nvcc = prepare(version);
+    unsigned count = runs_in_full() ? 1000 : 60;
+    unsigned accepted = 0;
+    unsigned cleaned = 0;
+    for (unsigned i = 0; i < count; i++) {
+        ArenaMark mark = arena_mark();
+        // In a dry run the stub rule preprocesses, which takes ten times as long as the rest.
+        env_set("NVCC_SHIM_DISABLE",
+                i % 10 ? "duplicate-ptxas-options stub-mode" : "duplicate-ptxas-options");
+        Strings arguments = STRINGS("--dryrun");
+        strings_append(&arguments, command_line_make(seed_for(version, i), FOR_DRY_RUN));
+        Answer plain = run(STRINGS(nvcc), arguments);
+        Answer shim = run(STRINGS(SHIM), arguments);
+        if (plain.succeeded) {
+            expect_same(plain, shim, arguments);
+            cr_assert(!strstr(buffer_text(shim.errors), redefinition) ||
+                          is_explained_with(arguments, "before 12.4"),
+                      "%s", describe(arguments));
+        } else {
+            cr_assert(!shim.succeeded || is_explained_with(arguments, "\"rule\""), "%s",
+                      describe(arguments));
+        }
+        accepted += plain.succeeded;
+        cleaned += plain.succeeded && strstr(buffer_text(plain.errors), redefinition);
+        arena_release(mark);
+    }
+    cr_log_info("CUDA %s: nvcc accepted %u of %u lines; %u with a redefinition", version, accepted,
+                count, cleaned);
+    cr_assert_geq(accepted, count / 2);
+    cr_assert_geq(cleaned, count / 5);
+}
+
+// What a compile left in a file, which is then removed. 0 when there is none.
+static uint64_t take_file(const char *path) {
+    Buffer content = {0};
+    int error = file_read(path, SIZE_MAX, &content);
+    file_remove(path);
+    return error ? 0 : hash_bytes(0, content.items, content.count);
+}
+
+static void compare_compiles(const char *version) {
+    const char *nvcc = prepare(version);
+    unsigned wanted = runs_in_full() ? 30 : 2;
+    unsigned objects = 0;
+    unsigned count = 0;
+    for (; objects < wanted; count++) { // compiles that fail are compared too, but are not enough
+        cr_assert_lt(count, 10 * wanted);
+        Strings arguments = command_line_make(seed_for(version, count), FOR_COMPILE);
+        Answer plain = run(STRINGS(nvcc), arguments);
+        uint64_t object = take_file("out.o");
+        uint64_t depfile = take_file("out.d");
+        Answer shim = run(STRINGS(SHIM), arguments);
+        expect_same(plain, shim, arguments);
+        cr_assert_eq(take_file("out.o"), object, "objects differ: %s", describe(arguments));
+        cr_assert_eq(take_file("out.d"), depfile, "depfiles differ: %s", describe(arguments));
+        objects += object != 0;
+    }
+    cr_log_info("CUDA %s: %u of %u compiles made an object", version, objects, count);
+}
+
+static uint64_t take_code(const char *cubin) {
+    const char *dump = shell_ok("readelf -x .text._Z1kPf %s && rm %s", cubin, cubin).output;
+    assert_contains(dump, "0x00000010");
+    return hash_text(0, dump);
+}
+
+Test(differential, overridden_ptxas_options_go_with_their_warning) {
+    const char *nvcc = prepare("13.0");
+    env_set("NVCC_SHIM_DISABLE", NULL);
+    Strings arguments =
+        text_split("-cubin k.cu -Xptxas -O3,-dlcm=ca -Xptxas -O0,--def-load-cache,cg", " ");
+    assert_contains(buffer_text(run(STRINGS(nvcc), arguments).errors), redefinition);
+    uint64_t code = take_code("k.cubin");
+    cr_assert_str_empty(buffer_text(run(STRINGS(SHIM), arguments).errors));
+    cr_assert_eq(take_code("k.cubin"), code);
+}
+
+#define ON_TOOLKIT(name, version)                                                                  \
+    Test(differential, dry_runs_##name) {                                                          \
+        compare_dry_runs(version);                                                                 \
+    }                                                                                              \
+    Test(differential, compiles_##name) {                                                          \
+        compare_compiles(version);                                                                 \
+    }
+
+ON_TOOLKIT(12_0, "12.0")
+ON_TOOLKIT(12_8, "12.8")
+ON_TOOLKIT(13_0, "13.0")
+ON_TOOLKIT(13_2, "13.2")
