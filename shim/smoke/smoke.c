@@ -29,6 +29,7 @@ static struct {
     Project project;
     Trial trial;
     int locks;
+    int warnings;
 } call;
 
 static const char *why_exempt(const Plan *plan) {
@@ -63,13 +64,22 @@ static void release(Right right) {
         os_unlock(call.locks, lock_number(right));
 }
 
-// ccache would store stderr and replay it with every hit. It offers a stream that it passes on.
-static bool write_warning(Advice advice) {
+// ccache would store stderr and replay it with every hit, so it offers a stream that it only passes
+// on. Where that has not been inherited, as on Windows, there may be a terminal. Negative for none.
+static int warning_stream(void) {
     const char *uncached = env_get("UNCACHED_ERR_FD");
-    int stream = uncached ? (int)strtol(uncached, NULL, 10) : FILE_STDERR;
+    if (!uncached)
+        return FILE_STDERR;
+    int stream = (int)strtol(uncached, NULL, 10);
+    if (stream >= FILE_STDERR && uv_guess_handle(stream) != UV_UNKNOWN_HANDLE)
+        return stream;
+    return file_open(os_platform == PLATFORM_WINDOWS ? "CONOUT$" : "/dev/tty", UV_FS_O_WRONLY, 0);
+}
+
+static bool write_warning(Advice advice) {
     const char *text =
         text_format("nvcc-shim: warning: %s\nnvcc-shim: note: %s\n", advice.finding, advice.remedy);
-    return stream >= FILE_STDERR && file_write_at(stream, text, strlen(text), -1);
+    return file_write_at(call.warnings, text, strlen(text), -1);
 }
 
 // Once for a configuration. A folder that first meets it a day later is told too.
@@ -93,7 +103,7 @@ static void warn_once(const Verdict *verdict) {
 }
 
 static void warn_of_failure(const Verdict *verdict) {
-    if (verdict_grade(verdict) == GRADE_FAIL && !call.project.note.told &&
+    if (verdict_grade(verdict) == GRADE_FAIL && !call.project.note.told && call.warnings >= 0 &&
         !project_excuses(&call.project, verdict))
         warn_once(verdict);
 }
@@ -164,6 +174,7 @@ bool smoke_begin(const Plan *plan) {
     Driver driver = gpu_driver();
     if (!driver.present && !required)
         return true;
+    call.warnings = warning_stream(); // before a file of this shim's can take its number
     call.recipe = recipe_make(plan, driver);
     call.project = project_enter(plan, &call.recipe);
     if (required)

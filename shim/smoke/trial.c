@@ -143,7 +143,21 @@ static const char *build(const Settings *settings, const Toolkit *toolkit, Strin
     return answer.succeeded ? NULL : complaint_of(answer);
 }
 
+// An ELF file's e_machine, or 0.
+static unsigned processor_of(const char *program) {
+    unsigned char header[20] = {0};
+    int file = program ? file_open(program, UV_FS_O_RDONLY, 0) : -1;
+    if (file >= 0) {
+        file_read_at(file, header, sizeof header, 0);
+        file_close(file);
+    }
+    return memcmp(header, "\177ELF", 4) == 0 ? header[18] + 256U * header[19] : 0;
+}
+
 static Verdict launch(const char *program, Strings architectures) {
+    // execvp would hand a cross-compiled program to the shell, as a script.
+    if (processor_of(program) && processor_of(program) != processor_of(env_own_path()))
+        return (Verdict){.trouble = "the host compiler builds for another processor"};
     Answer answer = process_ask(STRINGS(program), -1);
     Verdict verdict = verdict_read_lines(buffer_text(answer.output));
     if (answer.ending.signal)

@@ -298,3 +298,21 @@ Test(smoke, native_is_asked_once_for_each_set_of_gpus) {
     assert_contains(shell_ok("GPUS=80 %s", explain).output, "sm_86");
     assert_contains(shell_ok("GPUS=80 CUDA_VISIBLE_DEVICES=1 %s", explain).output, "sm_80");
 }
+
+Test(smoke, a_cross_compiled_program_is_not_run) {
+    write_program("cross/g++",
+                  "#!/bin/sh\ng++ \"$@\" || exit\nfor word; do case $word in */smoke)\n"
+                  "printf '\\052' | dd of=\"$word\" bs=1 seek=18 conv=notrunc status=none\n"
+                  "esac; done\n");
+    Outcome outcome = shell("\"$SHIM\" --smoke -ccbin cross/g++ " SM_80);
+    cr_assert_eq(outcome.code, 77, "%s", outcome.errors);
+    assert_contains(outcome.errors, "builds for another processor");
+}
+
+Test(smoke, a_pasted_compile_line_is_tested_and_not_carried_out) {
+    Outcome outcome =
+        shell_ok("\"$SHIM\" --smoke \"$NVCC_SHIM_NVCC\" -O3 -MD -MF k.d -dc k.cu -o k.o "
+                 "-gencode arch=compute_90,code=lto_90 -Xcompiler -fsanitize=address");
+    assert_contains(outcome.output, "built by CUDA 12.8 for sm_90;");
+    cr_assert(!file_is_regular("k.o") && !file_is_regular("k.d"));
+}
