@@ -78,7 +78,7 @@ Test(smoke, the_key_is_the_configuration_and_not_the_folder_or_the_spelling) {
         "echo 0x2335 > machine/sys/bus/pci/devices/0000:01:00.0/device &&",
         "CUDA_VISIBLE_DEVICES=0",
         "NVCC_PREPEND_FLAGS='-ccbin g++'",
-        "NVCC_PREPEND_FLAGS='" SM_80 "'",
+        "NVCC_PREPEND_FLAGS='-gencode arch=compute_80,code=sm_80'",
         "echo >> quick/nvcc &&",
     };
     for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
