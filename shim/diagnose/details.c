@@ -84,9 +84,6 @@ static void tell_unknown_option(const char *line, const Plan *plan, Advice *advi
     if (!text_equal(nearest, name)) {
         advice->cause = text_format("nvcc has no option %s", name);
         advice->remedy = text_format("did you mean %s?", nearest);
-    } else if (!(option->traits & TAKES_VALUE) && !text_equal(name, word)) {
-        advice->cause = text_format("%s takes no value", name);
-        advice->remedy = text_format("write just %s", name);
     } else if (option->since || option->until) {
         bool is_gone = !option->since || (plan && option->until &&
                                           version_number(plan->toolkit.version) > option->until);

@@ -9,17 +9,17 @@
 #include "base/message.h"
 #include "commands.h"
 #include "diagnose/details.h"
+#include "repairs/repairs.h"
 
 enum {
     MOST_NOTED = 2, // later errors mostly follow from the first
     BLOCK = 128 * 1024,
-    LONGEST_STEP = 120 * 1024,
 };
 
 // nvcc says nothing at all when a step's command line is too long to start.
 static Findings silent_failure(const Plan *plan, Diagnoses diagnoses) {
     Findings findings = {0};
-    if (strlen(text_join(plan->argv, " ")) > LONGEST_STEP)
+    if (repairs_overflows_step(&plan->command))
         VEC_PUSH(&findings, (Finding){diagnoses_find(diagnoses, "command-too-long"), 0, ""});
     return findings;
 }

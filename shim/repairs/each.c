@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+#include "base/file.h"
+#include "base/path.h"
+#include "base/state.h"
+
 enum { MOST_ROUNDS = 64 }; // each reparses the command, and real ones need two or three
 
 void repair_replace(Call *call, Argument *argument, Strings words, const char *why) {
@@ -46,6 +50,29 @@ const char *repair_for_host(const Call *call, Strings words) {
         add_quoted(&option, *word);
     }
     return buffer_text(option);
+}
+
+static const char *provide_under(const Call *call, const char *root, const char *name,
+                                 const char *text) {
+    if (!root || strpbrk(root, "\"'`\\$")) // nvcc cannot pass these on in a path
+        return NULL;
+    const char *path = path_join(path_join(root, os_user_folder_name()), name);
+    if (call->is_explained)
+        return path;
+    if (!state_folder(root))
+        return NULL;
+    Buffer present = {0};
+    size_t size = strlen(text);
+    if (state_read(root, name, &present) && present.count == size &&
+        text_equal(present.items, text))
+        return path;
+    return folder_make(path_parent(path), 0700) && state_write(root, name, text, size) ? path
+                                                                                       : NULL;
+}
+
+const char *repair_provide_file(const Call *call, const char *name, const char *text) {
+    const char *path = provide_under(call, call->settings->state_dir, name, text);
+    return path ? path : provide_under(call, call->settings->ledger_dir, name, text);
 }
 
 bool repair_forwards_unknown(const Command *command) {

@@ -11,6 +11,7 @@ void drop_empty_arguments(Call *call);
 void protect_macro_values(Call *call);
 // response_file.c
 void expand_response_files(Call *call);
+Strings response_file_words(const char *text);
 // lookalikes.c
 void complete_bare_flags(Call *call);
 void pass_werror_to_host(Call *call);
@@ -55,6 +56,8 @@ void repair_replace(Call *call, Argument *argument, Strings words, const char *w
 void repair_repeat(Call *call, bool (*step)(Call *call));
 // The -Xcompiler option through which the host compiler gets exactly these words.
 const char *repair_for_host(const Call *call, Strings words);
+// The path of a file in the state folder that holds this text, or NULL when none can be kept.
+const char *repair_provide_file(const Call *call, const char *name, const char *text);
 // Whether nvcc itself passes on the options that it does not know.
 bool repair_forwards_unknown(const Command *command);
 // Whether a toolkit that is newer than the table of options lists this option or value in its help.

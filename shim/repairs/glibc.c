@@ -6,13 +6,10 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/state.h"
-#include "os/system.h"
 #include "parse/host_flags.h"
 #include "repairs/each.h"
 
 // A changed text needs a new folder, since shims of two versions may run side by side.
-static const char folder_name[] = "glibc-math-1";
 static const char header_name[] = "glibc-math-1/bits/mathcalls.h";
 static const char header[] = "/* Written by nvcc-shim's rule glibc-math. It has no guard: <math.h> "
                              "reads it for each type. */\n"
@@ -67,22 +64,6 @@ static unsigned glibc_version(const Call *call) {
     return version_number(call_host(call).glibc);
 }
 
-// The folder that holds the header, or NULL.
-static const char *provide_header(const Call *call, const char *root) {
-    if (!root || strpbrk(root, "\"'`\\")) // nvcc cannot pass these on in -I
-        return NULL;
-    const char *folder = path_join(path_join(root, os_user_folder_name()), folder_name);
-    if (call->is_explained)
-        return folder;
-    Buffer present = {0};
-    bool is_ready = state_folder(root) &&
-                    ((state_read(root, header_name, &present) && present.count == strlen(header) &&
-                      text_equal(present.items, header)) ||
-                     (folder_make(path_join(folder, "bits"), 0700) &&
-                      state_write(root, header_name, header, strlen(header))));
-    return is_ready ? folder : NULL;
-}
-
 void hide_glibc_math(Call *call) {
     if (call_platform(call) == PLATFORM_WINDOWS || !call_cuda(call) ||
         call_cuda(call) >= VERSION(13, 2) || !job_cuda_sources(call->command).count)
@@ -90,11 +71,10 @@ void hide_glibc_math(Call *call) {
     unsigned glibc = glibc_version(call);
     if (glibc < (call_cuda(call) < VERSION(13, 0) ? VERSION(2, 41) : VERSION(2, 42)))
         return;
-    const char *folder = provide_header(call, call->settings->state_dir);
-    if (!folder)
-        folder = provide_header(call, call->settings->ledger_dir);
-    if (!folder)
+    const char *path = repair_provide_file(call, header_name, header);
+    if (!path)
         return;
+    const char *folder = path_parent(path_parent(path));
     const char *flag = text_format(strchr(folder, ',') ? "-I\"%s\"" : "-I%s", folder);
     command_prepend(call->command, STRINGS(flag));
     call_report(call,

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "parse/host_flags.h"
 #include "repairs/each.h"
+#include "repairs/repairs.h"
 
 // With these the host compiler's own folders are not the ones that it reports.
 static bool moves_own_folders(const Command *command) {
@@ -114,15 +115,19 @@ static size_t drop_repeats(Call *call, OptionId id) {
     return dropped;
 }
 
-void drop_repeated_includes(Call *call) {
-    // A step's command line is one argument of sh, of at most 128 KiB, or one Windows command line.
-    // nvcc adds a few kilobytes of its own, and about this much around each value.
+// A step's command line is one argument of sh, of at most 128 KiB, or one Windows command line.
+// nvcc adds a few kilobytes of its own, and some bytes around each value.
+bool repairs_overflows_step(const Command *command) {
     enum { AROUND_VALUE = 14 };
-    size_t room = call_platform(call) == PLATFORM_WINDOWS ? 28 * 1024 : 120 * 1024;
+    size_t room = command->dialect.platform == PLATFORM_WINDOWS ? 28 * 1024 : 120 * 1024;
     size_t length = 0;
-    VEC_EACH (argument, &call->command->arguments)
+    VEC_EACH (argument, &command->arguments)
         length += argument->value ? strlen(argument->value) + AROUND_VALUE : 0;
-    if (length <= room)
+    return length > room;
+}
+
+void drop_repeated_includes(Call *call) {
+    if (!repairs_overflows_step(call->command))
         return;
     size_t dropped = drop_repeats(call, OPT_INCLUDE_PATH) + drop_repeats(call, OPT_SYSTEM_INCLUDE);
     if (dropped)

@@ -73,8 +73,11 @@ static void keep_libraries_in_place(Call *call) {
                 strings_push(&words, text_format("-Xnvlink=%s", list_item(*library)));
         repair_replace(call, argument, words, "nvcc would move it away from the linker's flags");
     }
-    if (!has_input) // nvcc wants an input, and takes a library for one
-        command_append(call->command, STRINGS("-lc"));
+    const char *empty = has_input ? NULL : repair_provide_file(call, "empty.a", "!<arch>\n");
+    if (empty) {
+        call_report(call, "added the empty archive %s, because nvcc wants an input", empty);
+        command_append(call->command, STRINGS(empty));
+    }
 }
 
 void pass_linker_flags(Call *call) {

@@ -7,7 +7,7 @@
 #include "repairs/each.h"
 
 // As libiberty's buildargv: both kinds of quote group, and a backslash protects any character.
-static Strings gcc_words(const char *text) {
+Strings response_file_words(const char *text) {
     Strings words = {0};
     Buffer word = {0};
     for (const char *c = text; words.count <= WORDS_MOST && *(c += strspn(c, " \t\r\n\f\v"));) {
@@ -51,7 +51,7 @@ static bool read_words(Call *call, const char *path, Totals *totals, Strings *wo
     const char *text = unmarked ? unmarked : buffer_text(content);
     if (call_platform(call) == PLATFORM_WINDOWS)
         return !words_from_file(text, (Dialect){.platform = PLATFORM_WINDOWS}, words);
-    strings_append(words, gcc_words(text));
+    strings_append(words, response_file_words(text));
     return true;
 }
 

@@ -23,6 +23,7 @@ void replace_temporary_folder(Call *call) {
     if (!fault)
         return;
     call_set_variable(call, "TMPDIR", "/tmp");
+    env_set("TMPDIR", "/tmp"); // at once, for a later rule that runs nvcc
     call_report(call, "set TMPDIR to /tmp in place of %s, because %s", folder, fault);
 }
 
@@ -72,11 +73,12 @@ void pick_host_compiler(Call *call) {
 
 // The host compiler has the same warning, and would stop in nvcc's place.
 void allow_missing_return(Call *call) {
-    if (job_kind(call->command) != CALL_COMPILE || !job_cuda_sources(call->command).count)
+    if (job_kind(call->command) != CALL_COMPILE || !job_cuda_sources(call->command).count ||
+        strings_contain(command_items(call->command, OPT_DIAG_SUPPRESS), "940"))
         return;
-    Strings host_flags = call_platform(call) == PLATFORM_WINDOWS ? STRINGS("-wd4715", "-wd4716")
-                                                                 : STRINGS("-Wno-return-type");
-    Strings flags = STRINGS("-diag-suppress=940", repair_for_host(call, host_flags));
+    Strings silencers = call_platform(call) == PLATFORM_WINDOWS ? STRINGS("-wd4715", "-wd4716")
+                                                                : STRINGS("-Wno-return-type");
+    Strings flags = STRINGS("-diag-suppress=940", repair_for_host(call, silencers));
     command_append(call->command, flags);
     call_report(call, "added %s, so that a missing return is no error", text_join(flags, " "));
 }

@@ -53,7 +53,6 @@ Test(notes, a_misspelt_option_stays_an_error_with_the_nearest_name) {
     assert_contains(notes_for("-c k.cu -Wno-deprecated-gpu-target"), "-gpu-targets?");
     assert_contains(notes_for("-c k.cu -forward-unknown-opts --extended-lamda"),
                     "--extended-lambda?");
-    assert_contains(notes_for("-c k.cu -keep=true"), "-keep takes no value");
     assert_contains(notes_for("-c k.cu -fdevice-sanitize=memcheck"), "use CUDA 13.1 or later");
     assert_contains(notes_for("-c k.cu -m32"), "use CUDA 12.0\n");
     assert_contains(notes_for("-c k.cu -Werror=all-warning"), "such as all-warnings");

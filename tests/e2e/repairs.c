@@ -437,13 +437,13 @@ Test(opt_in, half_operators) {
                  "-D__CUDA_NO_HALF_OPERATORS__", "add.f16");
 }
 
-// A gap in the linker's layout stands for two gigabytes of other code, less 2 MB.
+// A gap in the linker's layout stands for two gigabytes of other code, less 7 MB.
 Test(opt_in, compress_device_code) {
     use_toolkit("12.8");
     write_file("big.cu", "__device__ char table[4 << 20] = {1};\n"
                          "__global__ void k(int *p) { *p = table[*p]; }\nint main() {}\n");
-    write_file("gap.ld", "SECTIONS { .gap (NOLOAD) : { . += 0x7FE00000; } } INSERT AFTER .data;\n");
+    write_file("gap.ld", "SECTIONS { .gap (NOLOAD) : { . += 0x7F900000; } } INSERT AFTER .data;\n");
     repaired_on_request("compress-device-code",
                         "big.cu -gencode arch=compute_80,code=sm_80 -Xlinker -T,gap.ld -o p");
-    cr_assert_lt(atoi(shell_ok("wc -c <p").output), 7 << 20);
+    cr_assert_lt(atoi(shell_ok("wc -c <p").output), 2 << 20);
 }

@@ -1,0 +1,208 @@
+#include "repairs/repairs.h"
+#include "base/arena.h"
+#include "base/env.h"
+#include "base/file.h"
+#include "diagnose/diagnosis.h"
+#include "repairs/each.h"
+#include "rules/rules.h"
+#include "support/sandbox.h"
+
+TestSuite(repair_rules, .init = sandbox_enter, .fini = sandbox_leave);
+
+typedef struct {
+    Toolkit toolkit;
+    Platform platform;
+    const char *enabled;
+    Host host;
+    Settings settings;
+} World;
+
+static World world_with(const char *cuda) {
+    return (World){.toolkit = toolkit_assume(version_read(cuda)),
+                   .host = {.kind = HOST_GCC, .include_folders = STRINGS("/usr/include")}};
+}
+
+// The repaired words between angle brackets, or the error.
+static const char *repair(const World *world, Strings words) {
+    Command *command = NEW(Command);
+    cr_assert_null(command_parse((CommandLine){.arguments = words},
+                                 (Dialect){world->platform, world->toolkit.version}, command));
+    Call call = {.settings = &world->settings,
+                 .toolkit = &world->toolkit,
+                 .command = command,
+                 .host_slot = &(HostSlot){.is_assumed = true, .host = world->host}};
+    for (call.rule = repair_rules; call.rule->name && call_reparse(&call); call.rule++)
+        if (!(call.rule->traits & RULE_OPT_IN) || text_equal(call.rule->name, world->enabled))
+            call.rule->apply(&call);
+    if (call.error)
+        return call.error;
+    const char *result = text_join(command_render(command), "> <");
+    cr_assert_eq(call.changes.count > 0, !text_equal(result, text_join(words, "> <")),
+                 "a change and its report go together: %s", result);
+    return result;
+}
+
+Test(repair_rules, every_case_holds) {
+    World world = {0};
+    Strings lines = text_split(read_file(SOURCE_FOLDER "/tests/cases/repairs.txt"), "\n");
+    VEC_EACH (line, &lines) {
+        if (**line == '[') {
+            Strings facts = text_split(*line, "[ ]");
+            world = world_with(facts.items[0]);
+            world.platform =
+                text_equal(facts.items[1], "linux") ? PLATFORM_LINUX : PLATFORM_WINDOWS;
+            world.enabled = facts.items[2];
+        } else if (**line != '#') {
+            const char *arrow = strstr(*line, " => ");
+            Strings given = response_file_words(arrow ? text_copy(*line, arrow - *line) : *line);
+            Strings wanted = arrow ? response_file_words(arrow + 4) : given;
+            const char *result = repair(&world, given);
+            cr_expect_str_eq(result, text_join(wanted, "> <"), "%s\ngave <%s>", *line, result);
+            result = repair(&world, wanted);
+            cr_expect_str_eq(result, text_join(wanted, "> <"), "%s\nthen <%s>", *line, result);
+        }
+    }
+}
+
+Test(repair_rules, every_code_and_warning_flag_of_gccs_is_passed_on) {
+    World world = world_with("13.2");
+    Strings flags = text_split(shell_ok("gcc --completion=- | grep '^-[fmW][^ ]*$'").output, "\n");
+    cr_assert_gt(flags.count, 1000);
+    VEC_EACH (flag, &flags) {
+        ArenaMark mark = arena_mark();
+        bool is_nvccs = option_read(*flag, (Version){0}).id != OPT_NONE;
+        if (!is_nvccs && !text_equal(*flag, "-Wl,"))
+            cr_expect(text_starts_with(repair(&world, STRINGS(*flag)), "-Xcompiler="), "%s", *flag);
+        arena_release(mark);
+    }
+}
+
+Test(repair_rules, response_files_past_a_limit_are_refused) {
+    World world = world_with("13.2");
+    write_file("self", "-DA @self");
+    assert_contains(repair(&world, STRINGS("@self")), "self includes itself");
+    write_file("many", "@many @many @many @many");
+    assert_contains(repair(&world, STRINGS("@many")), "more than 1000 times");
+    assert_contains(repair(&world, STRINGS("@/dev/zero")), "more than 32 MB");
+    file_replace("wide", "\xFF\xFE-\0c\0", 6, 0600);
+    assert_contains(repair(&world, STRINGS("@wide")), "wide is UTF-16");
+}
+
+Test(repair_rules, response_files_in_odd_places) {
+    World world = world_with("13.2");
+    write_file("k.cu", "-c 'C:\\a'");
+    cr_assert_str_eq(repair(&world, STRINGS("-O", "@k.cu")), "-O1> <-c> <C:a");
+    world.platform = PLATFORM_WINDOWS;
+    cr_assert_str_eq(repair(&world, STRINGS("@k.cu")), "-c> <'C:\\a'");
+    write_file("@k.cu", "");
+    cr_assert_str_eq(repair(&world, STRINGS("@k.cu")), "@k.cu");
+}
+
+Test(repair_rules, line_ends_do_not_shift_values) {
+    World world = world_with("13.2");
+    cr_assert_str_eq(
+        repair(&world, STRINGS("-o\r", "k.o\r\n", "-I", "\r", "k.cu\n", "-Werror", "\r")),
+        "-o> <k.o> <-I> <> <k.cu> <-Xcompiler=-Werror");
+    cr_assert_str_eq(repair(&world, STRINGS("-DSUM=1 +\n2")), "-DSUM=1 + 2");
+}
+
+Test(repair_rules, a_toolkit_newer_than_the_table_keeps_its_own_options) {
+    write_program("nvcc", "#!/bin/sh\necho >>asked\ncat <<END\n--fnew-thing <x>   (-fnew)\n"
+                          "   Not -fPIC. Allowed values:  'c++23','new-warning'.\nEND\n");
+    World world = world_with("13.9");
+    world.toolkit.nvcc = file_real_path("nvcc");
+    world.toolkit.root = ".";
+    world.settings.state_dir = "state";
+    world.enabled = "lower-std";
+    Strings words = STRINGS("-fnew=1", "-fPIC", "-Werror=new-warning", "-std=c++26");
+    World next_call = world;
+    const char *wanted = "-fnew=1> <-Xcompiler=-fPIC> <-Werror=new-warning> <-std=c++23";
+    cr_assert_str_eq(repair(&world, words), wanted);
+    cr_assert_str_eq(repair(&next_call, words), wanted);
+    cr_assert_str_eq(read_file("asked"), "\n");
+}
+
+Test(repair_rules, raise_std_follows_the_hosts_default) {
+    World world = world_with("13.0");
+    world.enabled = "raise-std";
+    world.host = (Host){.kind = HOST_CLANG, .version = {14}};
+    cr_assert_str_eq(repair(&world, STRINGS("k.cu")), "-std=c++17> <k.cu");
+    world.host.version.major = 16;
+    cr_assert_str_eq(repair(&world, STRINGS("k.cu")), "k.cu");
+}
+
+Test(repair_rules, the_glibc_header_goes_wherever_state_can_be_kept) {
+    World world = world_with("12.8");
+    world.host.glibc = (Version){2, 41, 0};
+    write_file("a file", "");
+    world.settings.state_dir = "a file/state";
+    cr_assert_str_eq(repair(&world, STRINGS("k.cu")), "k.cu");
+    world.settings.ledger_dir = "a,b";
+    cr_assert(
+        text_matches(repair(&world, STRINGS("-Imine", "k.cu")), "-I\"a,b/*\"> <-Imine> <k.cu"));
+    assert_contains(shell_ok("cat a,b/*/*/bits/mathcalls.h").output, "#include_next");
+    cr_assert_str_eq(repair(&world, STRINGS("k.cpp")), "k.cpp");
+    world.host.glibc.minor = 40;
+    cr_assert_str_eq(repair(&world, STRINGS("k.cu")), "k.cu");
+}
+
+// The names in backquotes in one column of the table under a heading of docs/failures.md.
+static Strings documented(const char *heading, size_t column, size_t *rows) {
+    const char *section = strstr(read_file(SOURCE_FOLDER "/docs/failures.md"), heading);
+    cr_assert_not_null(section, "%s", heading);
+    const char *table = strstr(section, "\n|");
+    Strings lines =
+        strings_after(text_split(text_copy(table, strstr(table, "\n\n") - table), "\n"), 2);
+    Strings names = {0};
+    VEC_EACH (line, &lines)
+        strings_append(&names, text_split(text_split(*line, "|").items[column], "`, "));
+    *rows = lines.count;
+    return names;
+}
+
+static void assert_same_names(Strings in_docs, Strings in_code) {
+    VEC_EACH (name, &in_docs)
+        cr_expect(strings_contain(in_code, *name), "the docs have %s and the code does not", *name);
+    VEC_EACH (name, &in_code)
+        cr_expect(strings_contain(in_docs, *name), "the docs lack %s", *name);
+}
+
+// With `traits` RULE_REPAIRS, the repairs that are on by default.
+static Strings rule_names(unsigned traits) {
+    Rules rules;
+    cr_assert_null(rules_list(&(Settings){0}, &rules));
+    Strings names = {0};
+    VEC_EACH (rule, &rules)
+        if ((rule->traits & (RULE_REPAIRS | RULE_OPT_IN)) == traits)
+            strings_push(&names, rule->name);
+    return names;
+}
+
+Test(repair_rules, the_docs_list_every_repair_and_diagnosis) {
+    size_t rows;
+    assert_same_names(documented("## Default repairs", 0, &rows), rule_names(RULE_REPAIRS));
+    Strings opt_in = rule_names(RULE_REPAIRS | RULE_OPT_IN);
+    assert_same_names(documented("## Opt-in repairs", 0, &rows), opt_in);
+
+    Strings by_default = rule_names(RULE_REPAIRS);
+    strings_append(&by_default, rule_names(0));
+    Strings named = documented("## Kinds of failure", 2, &rows);
+    cr_assert_eq(rows, 31);
+    strings_append(&named, documented("## Beyond nvcc", 1, &rows));
+    VEC_EACH (name, &named)
+        cr_expect(strings_contain(by_default, *name), "%s is no default rule", *name);
+    assert_same_names(documented("## Kinds of failure", 3, &rows), opt_in);
+
+    Strings in_docs = documented("## Kinds of failure", 4, &rows);
+    strings_append(&in_docs, documented("## Beyond nvcc", 2, &rows));
+    Strings in_code = {0};
+    Diagnoses diagnoses = diagnoses_built_in();
+    VEC_EACH (diagnosis, &diagnoses) {
+        strings_push(&in_code, diagnosis->name);
+        cr_expect(!diagnosis->repair || strings_contain(by_default, diagnosis->repair), "%s",
+                  diagnosis->name);
+        VEC_EACH (offer, &diagnosis->offers)
+            cr_expect(strings_contain(opt_in, text_split(*offer, " ").items[0]), "%s", *offer);
+    }
+    assert_same_names(in_docs, in_code);
+}
