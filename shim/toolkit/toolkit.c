@@ -164,11 +164,18 @@ static bool may_run_from_tree(const Settings *settings, const CMakeTree *tree, c
            !places_is_inside(nvcc, path_parent(tree->folder));
 }
 
+// The usual case, told without a system call. conda's root is recorded as ROOT/targets/PLATFORM.
+static bool is_plainly_of(const Toolkit *toolkit, const CMakeTree *tree) {
+    return text_equal(tree->root, toolkit->root) ||
+           text_equal(path_parent(tree->root), path_join(toolkit->root, "targets"));
+}
+
 // The tree's toolkit outranks the one already found. When they are the same toolkit, the one found
 // stays, since it may be a script that adds flags, and CMake records only what lies behind it.
 static void try_tree(Search *search, const CMakeTree *tree) {
-    const char *path =
-        tree && tree->root ? first_program(places_of_nvcc(os_platform, tree->root)) : NULL;
+    if (!tree || !tree->root || (is_over(search) && is_plainly_of(&search->found.items[0], tree)))
+        return;
+    const char *path = first_program(places_of_nvcc(os_platform, tree->root));
     const char *nvcc = path ? file_real_path(path) : NULL;
     if (!nvcc || (is_over(search) &&
                   text_equal(search->found.items[0].root, path_parent(path_parent(nvcc)))))
