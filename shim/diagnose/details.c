@@ -75,7 +75,8 @@ static bool was_given_to_nvcc(const char *word, const Plan *plan) {
 static void tell_unknown_option(const char *line, const Plan *plan, Advice *advice) {
     const char *word = quoted_word(line);
     const char *name = text_copy(word, strcspn(word, "="));
-    const char *nearest = text_nearest(name, option_spellings());
+    // Every short name is close to some other.
+    const char *nearest = strlen(name) > 3 ? text_nearest(name, option_spellings()) : NULL;
     if (plan && !strstr(line, "nvcc fatal") && !(nearest && was_given_to_nvcc(word, plan)))
         advice->cause = NULL;
     if (!nearest || !advice->cause)

@@ -75,6 +75,18 @@ const char *repair_provide_file(const Call *call, const char *name, const char *
     return path ? path : provide_under(call, call->settings->ledger_dir, name, text);
 }
 
+// The tests that the compiler works at all get the project's own flags, and must pass as its build
+// will.
+bool repair_is_feature_check(const Call *call) {
+    if (call->probe != PROBE_CHECK)
+        return false;
+    VEC_EACH (argument, &call->command->arguments)
+        if (argument->kind == ARGUMENT_INPUT &&
+            repair_matches(argument->value, "*CMakeCUDACompilerABI.cu* *sanity*check*.cu"))
+            return false;
+    return true;
+}
+
 bool repair_forwards_unknown(const Command *command) {
     return command_has(command, OPT_FORWARD_UNKNOWN_TO_HOST_COMPILER) ||
            command_has(command, OPT_FORWARD_UNKNOWN_TO_HOST_LINKER) ||

@@ -58,6 +58,8 @@ void repair_repeat(Call *call, bool (*step)(Call *call));
 const char *repair_for_host(const Call *call, Strings words);
 // The path of a file in the state folder that holds this text, or NULL when none can be kept.
 const char *repair_provide_file(const Call *call, const char *name, const char *text);
+// Whether a build system is asking if some flag or code works, so that no flag may be dropped.
+bool repair_is_feature_check(const Call *call);
 // Whether nvcc itself passes on the options that it does not know.
 bool repair_forwards_unknown(const Command *command);
 // Whether a toolkit that is newer than the table of options lists this option or value in its help.

@@ -31,6 +31,9 @@ static const char not_for_host[] =
     "-Wdefault-stre* -Wext-lambda* -m32 -W*launch-bou*";
 
 static bool is_single_flag(const Call *call, const char *word) {
+    // These change the preprocessor's output, which a compile could no longer read.
+    if (repair_matches(word, "-P -C -CC -dM -dI -dN -dU"))
+        return job_phase(call->command) == OPT_PREPROCESS;
     return repair_matches(word, single_flags) && !repair_matches(word, not_for_host) &&
            !repair_is_new_to_nvcc(call, text_copy(word, strcspn(word, "=")));
 }

@@ -8,8 +8,6 @@
     { name, summary, RULE_OPT_IN, apply, NULL }
 
 // First the words are put right, then each flag, then what depends on the whole command.
-// A rule that drops a flag leaves a feature check alone, but not a build system's first look at the
-// compiler, which gets the project's own flags and must succeed.
 const Rule repair_rules[] = {
     BY_DEFAULT("stray-line-ends", trim_line_ends,
                "takes carriage returns and newlines out of arguments"),

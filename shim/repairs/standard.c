@@ -69,7 +69,7 @@ void raise_standard(Call *call) {
 }
 
 void lower_standard(Call *call) {
-    if (call->probe == PROBE_CHECK)
+    if (repair_is_feature_check(call))
         return;
     VEC_EACH (argument, &call->command->arguments) {
         Standard standard = standard_read(argument_is(argument, OPT_STD) ? argument->value : NULL);

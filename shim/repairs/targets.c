@@ -4,8 +4,10 @@
 #include "parse/target.h"
 #include "repairs/each.h"
 
-// Gives "8.6", "SM86" or "sm_8.6" its right form. `prefix` is for a bare number.
-static const char *respelt_name(const char *name, const char *prefix) {
+// Gives "8.6", "SM86" or "sm_8.6" its right form. Where only a virtual architecture can stand, any
+// spelling means that one.
+static const char *respelt_name(const char *name, bool is_virtual) {
+    const char *prefix = "sm";
     static const char *const prefixes[] = {"sm", "compute", "lto", NULL};
     const char *number = text_lower(name);
     for (const char *const *each = prefixes; *each; each++) {
@@ -18,20 +20,22 @@ static const char *respelt_name(const char *name, const char *prefix) {
     const char *dot = strchr(number, '.');
     if (dot && strspn(dot + 1, "0123456789") == 1)
         number = text_format("%.*s%s", (int)(dot - number), number, dot + 1);
+    if (is_virtual && text_equal(prefix, "sm"))
+        prefix = "compute";
     return architecture_read(number).number ? text_format("%s_%s", prefix, number) : name;
 }
 
 // Respells each name in the value of -arch, -code or -gencode, and keeps what lies between them.
-static const char *respelt_value(const char *value, const char *prefix) {
+static const char *respelt_value(const char *value, bool is_virtual) {
     static const char between[] = "=,[]\"\\";
     Buffer respelt = {0};
     while (*value) {
         size_t length = strcspn(value, between);
         const char *name = text_copy(value, length);
         if (value[length] == '=')
-            prefix = text_equal(name, "arch") ? "compute" : "sm";
+            is_virtual = text_equal(name, "arch");
         size_t gap = strspn(value + length, between);
-        buffer_add_text(&respelt, respelt_name(name, prefix));
+        buffer_add_text(&respelt, respelt_name(name, is_virtual));
         buffer_add(&respelt, value + length, gap);
         value += length + gap;
     }
@@ -49,8 +53,11 @@ void respell_targets(Call *call) {
     VEC_EACH (argument, &call->command->arguments) {
         if (!names_targets(argument))
             continue;
-        bool is_virtual = argument->id == OPT_GPU_ARCHITECTURE && has_code;
-        const char *value = respelt_value(argument->value, is_virtual ? "compute" : "sm");
+        bool is_arch = argument->id == OPT_GPU_ARCHITECTURE;
+        const char *value = argument->value;
+        if (is_arch && !has_code && text_ends_with(value, "+PTX")) // -arch builds PTX anyway
+            value = text_copy(value, strlen(value) - strlen("+PTX"));
+        value = respelt_value(value, is_arch && has_code);
         if (!text_equal(value, argument->value))
             repair_replace(call, argument,
                            STRINGS(text_format("%s=%s", option_name(argument->id), value)),
@@ -106,7 +113,7 @@ static void substitute_arch(Call *call, Substitute substitute, const char *why) 
 }
 
 static void substitute_targets(Call *call, Substitute substitute, const char *why) {
-    if (call->probe == PROBE_CHECK || !call->toolkit->architectures.count)
+    if (repair_is_feature_check(call) || !call->toolkit->architectures.count)
         return;
     substitute_arch(call, substitute, why);
     VEC_EACH (argument, &call->command->arguments) {

@@ -42,7 +42,7 @@ static void drop_fatbin_compress_mode(Call *call, Argument *argument) {
 }
 
 void drop_newer_flags(Call *call) {
-    if (call->probe == PROBE_CHECK)
+    if (repair_is_feature_check(call))
         return;
     bool has_compress_mode = option_exists(OPT_COMPRESS_MODE, call->toolkit->version);
     VEC_EACH (argument, &call->command->arguments) {

@@ -288,6 +288,16 @@ Test(repairs, host_lto_leaves_objects_that_link) {
     shell_ok("\"$SHIM\" k.cu f.c main.o -Xcompiler=-flto -o p && ./p");
 }
 
+Test(repairs, a_cmake_project_with_such_flags_configures_and_builds) {
+    use_toolkit("12.0");
+    write_file("CMakeLists.txt", "cmake_minimum_required(VERSION 3.25)\nproject(p CUDA)\n"
+                                 "add_library(k SHARED k.cu)\n");
+    env_set("CUDAFLAGS", "-Os -Werror -Werror=format-security -Wformat -flto -iquote /opt "
+                         "--compress-mode=size");
+    shell_ok("CUDACXX=\"$SHIM\" '%s/bin/cmake' -S . -B b && make -C b", provided("cmake-4.4"));
+    assert_contains(shell_ok("readelf -S b/libk.so").output, ".nv_fatbin");
+}
+
 static void check_glibc(const char *cuda, const char *glibc) {
     use_toolkit(cuda);
     repaired("glibc-math", text_format("-ccbin '%s/bin/g++' '%s/tests/cases/glibc_math.cu' -o p",
