@@ -103,7 +103,8 @@ static bool is_versioned_library(const char *path) {
     for (const char *c = path; (c = strstr(c, ".so.")); c++)
         version = c + strlen(".so.");
     return version && strspn(version, "0123456789") && !strchr(version, '/') &&
-           !repair_matches(version, "*.o *.a *.so *.c *.cc *.c?? *.cu");
+           !repair_matches(version,
+                           "*.o *.a *.so *.c *.cc *.c?? *.cu *.cubin *.fatbin *.ptx *.i *.ii");
 }
 
 void pass_versioned_libraries(Call *call) {
