@@ -12,6 +12,10 @@
 
 TestSuite(differential, .init = sandbox_enter, .fini = sandbox_leave);
 
+// Steps and objects show what the first removes, so it has a test of its own. The second drops
+// flags that a dry run forwards to gcc, without learning that gcc refuses them.
+#define RULES_LEFT_OUT "duplicate-ptxas-options newer-flags"
+
 static const char redefinition[] = "incompatible redefinition";
 
 static bool runs_in_full(void) {
@@ -25,8 +29,7 @@ static const char *prepare(const char *version) {
     write_file("h.cpp", "int main() {}\n");
     const char *nvcc = file_real_path(real_nvcc(version));
     env_set("NVCC_SHIM_NVCC", nvcc);
-    // Steps and objects show what this rule removes, so it has a test of its own.
-    env_set("NVCC_SHIM_DISABLE", "duplicate-ptxas-options");
+    env_set("NVCC_SHIM_DISABLE", RULES_LEFT_OUT);
     return nvcc;
 }
 
@@ -73,6 +76,9 @@ static const char *describe(Strings arguments) {
 
 static void expect_same(Answer plain, Answer shim, Strings arguments) {
     const char *expected = comparable(plain.errors);
+    char *notes = plain.succeeded ? NULL : strstr(buffer_text(shim.errors), "nvcc-shim: note:");
+    if (notes) // they follow a failure's own output
+        *notes = '\0';
     const char *got = comparable(shim.errors);
     cr_assert(plain.ending.code == shim.ending.code && text_equal(expected, got) &&
                   text_equal(comparable(plain.output), comparable(shim.output)),
@@ -92,8 +98,7 @@ static void compare_dry_runs(const char *version) {
     for (unsigned i = 0; i < count; i++) {
         ArenaMark mark = arena_mark();
         // In a dry run the stub rule preprocesses, which takes ten times as long as the rest.
-        env_set("NVCC_SHIM_DISABLE",
-                i % 10 ? "duplicate-ptxas-options stub-mode" : "duplicate-ptxas-options");
+        env_set("NVCC_SHIM_DISABLE", i % 10 ? RULES_LEFT_OUT " stub-mode" : RULES_LEFT_OUT);
         Strings arguments = STRINGS("--dryrun");
         strings_append(&arguments, command_line_make(seed_for(version, i), FOR_DRY_RUN));
         Answer plain = run(STRINGS(nvcc), arguments);

@@ -7,26 +7,33 @@
 
 #include "base/arena.h"
 #include "base/env.h"
+#include "base/file.h"
+#include "base/path.h"
 #include "explain/paste.h"
 #include "plan/plan.h"
 
-// Relative paths in the input lead into an empty folder.
-static inline Settings planning_settings(void) {
-    static char folder[] = "/tmp/shim-fuzz-XXXXXX";
-    static bool is_ready;
-    if (!is_ready && (!mkdtemp(folder) || chdir(folder) != 0))
-        abort();
-    is_ready = true;
-    env_set("NVCC_SHIM_STATE_DIR", folder);
-    Settings settings;
-    if (settings_load(FOR_INSPECTION, &settings))
-        abort();
-    return settings;
-}
+// Each fuzzer defines this. It runs in an empty folder, with the default settings.
+static void try_input(Settings *settings, const char *text, size_t size);
 
-// The fuzzer must not have the shim wait on a terminal or read a device.
-static inline bool planning_is_safe(const char *text) {
-    return !strstr(text, "dev") && !strstr(text, "proc") && !strstr(text, "sys/");
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+// NOLINTNEXTLINE(misc-definitions-in-headers): each fuzzer is a program of its own
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    ArenaMark mark = arena_mark();
+    const char *text = text_copy((const char *)data, size);
+    const char *corpus_root = env_working_folder();
+    const char *folder = path_join(BUILD_FOLDER "/folders", path_stem(__BASE_FILE__));
+    Settings settings;
+    env_set("NVCC_SHIM_STATE_DIR", folder);
+    if (!folder_make(folder, 0700) || chdir(folder) || settings_load(FOR_INSPECTION, &settings))
+        abort();
+    // The input must not have the shim wait on a terminal or read a device.
+    if (!strstr(text, "dev") && !strstr(text, "proc") && !strstr(text, "sys/"))
+        try_input(&settings, text, size);
+    if (chdir(corpus_root))
+        abort();
+    arena_release(mark);
+    return 0;
 }
 
 static inline void planning_check(const Settings *settings, Strings arguments, Platform platform,

@@ -2,16 +2,11 @@
 #include "fuzz/planning.h"
 #include "parse/target.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    ArenaMark mark = arena_mark();
-    Settings settings = planning_settings();
-    const char *text = text_copy((const char *)data, size);
+static void try_input(Settings *settings, const char *text, size_t size) {
     targets_from_list(text_copy(text, strcspn(text, "\n")), &(Targets){0});
-    if (planning_is_safe(text) && !ini_read(text, size, "rules.ini", &settings.rules)) {
-        Strings arguments = text_split("-c a/k.cu -G -DA=1,B -Xcompiler=-g,/W3 -std=c++17", " ");
-        planning_check(&settings, arguments, PLATFORM_LINUX, (Version){12, 8, 0});
-        planning_check(&settings, arguments, PLATFORM_WINDOWS, (Version){13, 2, 0});
-    }
-    arena_release(mark);
-    return 0;
+    if (ini_read(text, size, "rules.ini", &settings->rules))
+        return;
+    Strings arguments = text_split("-c a/k.cu -G -DA=1,B -Xcompiler=-g,/W3 -std=c++17", " ");
+    planning_check(settings, arguments, PLATFORM_LINUX, (Version){12, 8, 0});
+    planning_check(settings, arguments, PLATFORM_WINDOWS, (Version){13, 2, 0});
 }

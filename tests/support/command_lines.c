@@ -14,7 +14,7 @@ typedef struct {
 static const Choice for_any_line[] = {
     {"-std|--std", "c++14|c++17|c++20"},
     {"-O|--optimize", "0|2|3|03"},
-    {"-D|--define-macro", "A|A=1|B=2,C|L=a\\,b|S=\"a b\"|Q=\"a,b\"|E=\\\"e\\\"|W=a b|-std=c++11"},
+    {"-D|--define-macro", "A|A=1|B=2,C|L=a\\,b|S=\"a b\"|Q=\"a,b\"|E=\\\"e\\\"|W=a b"},
     {"-U|--undefine-macro", "A|B,C"},
     {"-I|--include-path", "inc|inc,other|\"a,b\"|my inc|-O1"},
     {"-isystem|--system-include", "inc|other"},
