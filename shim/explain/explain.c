@@ -47,6 +47,9 @@ static void make_plan(Strings arguments, Settings *settings, Plan *plan) {
 static Strings notes_on(const Plan *plan) {
     Strings notes = {0};
     strings_append(&notes, plan->settings->notes);
+    VEC_EACH (variable, &plan->environment)
+        if (text_matches(variable->name, "NVCC_*_FLAGS"))
+            strings_push(&notes, text_format("%s is now part of the command", variable->name));
     if (plan->command.flaw)
         strings_push(&notes,
                      text_format("the command goes to nvcc untouched: %s", plan->command.flaw));

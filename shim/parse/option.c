@@ -1,6 +1,8 @@
 #include "parse/option.h"
 
+#include <assert.h>
 #include <ctype.h>
+#include <limits.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -17,8 +19,39 @@ bool option_exists(OptionId id, Version cuda) {
     return !version || (version >= option->since && (!option->until || version <= option->until));
 }
 
-static bool is_named(const char *name, const char *text, size_t length) {
-    return name && name[0] == text[0] && !strncmp(name, text, length) && !name[length];
+// The options whose names start with one character, as chains through the table.
+typedef struct {
+    uint8_t first[UCHAR_MAX + 1];
+    uint8_t next[OPTION_COUNT];
+} Index;
+
+static_assert(OPTION_COUNT <= UINT8_MAX, "an Index holds ids in bytes");
+
+static const char *name_of(OptionId id, bool is_long) {
+    return is_long ? options[id].long_name : options[id].short_name;
+}
+
+static const Index *index_of(bool is_long) {
+    static Index indexes[2];
+    static bool is_built[2];
+    Index *index = &indexes[is_long];
+    for (OptionId id = OPT_NONE + 1; id < OPTION_COUNT && !is_built[is_long]; id++) {
+        const char *name = name_of(id, is_long);
+        if (!name)
+            continue;
+        index->next[id] = index->first[(unsigned char)*name];
+        index->first[(unsigned char)*name] = (uint8_t)id;
+    }
+    is_built[is_long] = true;
+    return index;
+}
+
+static OptionId find(const char *name, size_t length, bool is_long) {
+    const Index *index = index_of(is_long);
+    OptionId id = index->first[(unsigned char)*name];
+    while (id && (strncmp(name_of(id, is_long), name, length) != 0 || name_of(id, is_long)[length]))
+        id = index->next[id];
+    return id;
 }
 
 // "-std", "--std" or either with "=value".
@@ -26,26 +59,19 @@ static Spelling read_whole_name(const char *word) {
     bool is_long = word[1] == '-';
     const char *name = word + 1 + is_long;
     size_t length = strcspn(name, "=");
-    for (OptionId id = OPT_NONE + 1; id < OPTION_COUNT; id++) {
-        if (!is_named(is_long ? options[id].long_name : options[id].short_name, name, length))
-            continue;
-        if (!name[length])
-            return (Spelling){id, NULL};
-        if (options[id].traits & TAKES_VALUE)
-            return (Spelling){id, name + length + 1};
-    }
-    return (Spelling){0};
+    OptionId id = find(name, length, is_long);
+    if (!name[length])
+        return (Spelling){id, NULL};
+    return options[id].traits & TAKES_VALUE ? (Spelling){id, name + length + 1} : (Spelling){0};
 }
 
 // "-DNAME".
 static Spelling read_joined(const char *word) {
+    OptionId id = find(word + 1, 1, false);
     // nvcc would refuse -traditional as a thread count, and a newer one may know -tile-only.
-    if (word[1] == 't' && !isdigit((unsigned char)word[2]))
+    if (!(options[id].traits & JOINS) || (id == OPT_THREADS && !isdigit((unsigned char)word[2])))
         return (Spelling){0};
-    for (OptionId id = OPT_NONE + 1; id < OPTION_COUNT; id++)
-        if (options[id].traits & JOINS && options[id].short_name[0] == word[1])
-            return (Spelling){id, word + 2};
-    return (Spelling){0};
+    return (Spelling){id, word + 2};
 }
 
 Spelling option_read(const char *word, Version cuda) {

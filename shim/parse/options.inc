@@ -153,7 +153,7 @@ OPTION(PTXAS_OPTIONS, "ptxas-options", "Xptxas", TAKES_LIST | BEARS_ON_COST, 0, 
 OPTION(PTXAS_PREFIX, "ptxas-prefix", NULL, TAKES_ONE | SHOWS_STEPS, 0, 0)
 OPTION(QPP_CONFIG, "qpp-config", "qpp-config", TAKES_ONE, 0, 0)
 OPTION(RELOCATABLE_DEVICE_CODE, "relocatable-device-code", "rdc", TAKES_ONE | BEARS_ON_COST, 0, 0)
-OPTION(RELOCATABLE_LINK, "relocatable-link", "r", 0, VERSION(13, 0), 0)
+OPTION(RELOCATABLE_LINK, "relocatable-link", "r", 0, 0, 0) // -r meant --host-relocatable-link before 13.0
 OPTION(RELOCATABLE_PTX, "relocatable-ptx", "reloc-ptx", 0, VERSION(12, 6), 0)
 OPTION(RESOURCE_USAGE, "resource-usage", "res-usage", 0, 0, 0)
 OPTION(RESTRICT, "restrict", "restrict", 0, 0, 0)

@@ -82,17 +82,12 @@ static void classify(Plan *plan) {
     plan->flavour = hash_flavour(command);
 }
 
-static void set_variable(Plan *plan, Variable variable) {
-    VEC_PUSH(&plan->environment, variable);
-    env_set(variable.name, variable.value);
-}
-
 // The environment's flags are in the command now, where caches can see them.
 static void fold_environment(Plan *plan, CommandLine line) {
     if (line.prepend_flags)
-        set_variable(plan, (Variable){"NVCC_PREPEND_FLAGS", NULL});
+        VEC_PUSH(&plan->environment, (Variable){"NVCC_PREPEND_FLAGS", NULL});
     if (line.append_flags)
-        set_variable(plan, (Variable){"NVCC_APPEND_FLAGS", NULL});
+        VEC_PUSH(&plan->environment, (Variable){"NVCC_APPEND_FLAGS", NULL});
 }
 
 // Leaves the plan's argv as it is when the repairs cannot make the command readable.
@@ -111,7 +106,7 @@ static const char *apply_rules(Plan *plan, CommandLine line, Probe probe) {
     }
     fold_environment(plan, line);
     VEC_EACH (variable, &call.environment)
-        set_variable(plan, *variable);
+        VEC_PUSH(&plan->environment, *variable);
     plan->changes = call.changes;
     plan->stubs_undecided = call.stubs_undecided;
     plan->argv = STRINGS(plan->toolkit.nvcc);
@@ -193,7 +188,8 @@ Strings plan_argv_with_threads(const Plan *plan, uint32_t threads) {
     }
     Strings argv = STRINGS(plan->argv.items[0], text_format("--threads=%u", (unsigned)threads));
     strings_append(&argv, arguments);
-    // The user's --threads may have been in a long options file. Failing that, it stands.
-    bool has_grown = arguments.count >= plan->argv.count;
-    return has_grown && spill_long_command(&argv, plan->command.dialect, false) ? plan->argv : argv;
+    // Taking the user's --threads out of an options file puts the rest of that file in argv.
+    bool is_too_long =
+        plan->user_threads && spill_long_command(&argv, plan->command.dialect, false);
+    return is_too_long ? plan->argv : argv;
 }

@@ -101,20 +101,22 @@ static void apply(Call *call) {
 
 // Words as a shell splits them, but a backslash is an ordinary character, as Windows paths need.
 static const char *split_words(const char *text, Strings *words) {
-    for (const char *c = text; *(c += strspn(c, " \t"));) {
-        Buffer word = {0};
+    for (char *c = text_copy(text, strlen(text)); *(c += strspn(c, " \t"));) {
+        char *end = c;
         char quote = '\0';
+        strings_push(words, c);
         for (; *c && (quote || (*c != ' ' && *c != '\t')); c++) {
             if (*c == quote)
                 quote = '\0';
             else if (!quote && (*c == '"' || *c == '\''))
                 quote = *c;
             else
-                buffer_add(&word, c, 1);
+                *end++ = *c;
         }
         if (quote)
             return "a quote is not closed";
-        strings_push(words, buffer_text(word));
+        c += *c != '\0';
+        *end = '\0';
     }
     return NULL;
 }

@@ -107,6 +107,12 @@ void drop_overridden_ptxas_options(Call *call) {
     const char *winners[NO_PTXAS_OPTION + 1] = {0};
     VEC_EACH (word, &words)
         winners[word->option] = word->value;
+    // nvcc passes these two of its own after those of -Xptxas.
+    const char *registers = command_value(call->command, OPT_MAXRREGCOUNT);
+    if (registers && registers[0] != '0')
+        winners[read_ptxas_option("-maxrregcount").option] = registers;
+    if (text_equal(command_value(call->command, OPT_FMAD), "false"))
+        winners[read_ptxas_option("-fmad").option] = "false";
     Strings kept = {0};
     Strings lost = {0};
     VEC_EACH (word, &words) {
@@ -115,7 +121,7 @@ void drop_overridden_ptxas_options(Call *call) {
         if (word[1].argument == word->argument)
             continue;
         if (lost.count) {
-            call_report(call, "removed %s from -Xptxas, because a later value wins",
+            call_report(call, "removed %s from -Xptxas, because another value wins",
                         text_join(lost, " "));
             command_set_items(call->command, word->argument, kept);
         }

@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/env.h"
+
 enum { LONGEST_REASON = 2048 };
 
 PRINTF_LIKE(1, 0) static const char *format_reason(const char *format, va_list values) {
@@ -28,6 +30,7 @@ void call_fail(Call *call, const char *format, ...) {
 
 void call_set_variable(Call *call, const char *name, const char *value) {
     VEC_PUSH(&call->environment, (Variable){name, value});
+    env_set(name, value);
 }
 
 bool call_reparse(Call *call) {

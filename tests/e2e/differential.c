@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/process.h"
+#include "parse/option.h"
 #include "support/command_lines.h"
 #include "support/sandbox.h"
 
@@ -167,7 +168,29 @@ Test(differential, overridden_ptxas_options_go_with_their_warning) {
     cr_assert_eq(take_code("k.cubin"), code);
 }
 
+// Each line of --help that introduces an option reads `--long <value> (-short)`.
+static void compare_table_with_help(const char *version) {
+    Strings lines =
+        text_split(shell_ok("'%s' --help | grep '^--'", real_nvcc(version)).output, "\n");
+    cr_assert_gt(lines.count, 100);
+    Version cuda = version_read(version);
+    VEC_EACH (line, &lines) {
+        Strings words = text_split(*line, " ()");
+        const char *last = words.items[words.count - 1];
+        OptionId id = option_read(words.items[0], cuda).id;
+        cr_expect(id && option_exists(id, cuda), "CUDA %s: %s", version, *line);
+        cr_expect(last[0] != '-' || option_exists(option_read(last, cuda).id, cuda), "CUDA %s: %s",
+                  version, *line);
+        cr_expect(!strpbrk(*line, "<{") || options[id].traits & TAKES_VALUE, "%s", *line);
+        cr_expect(!strstr(*line, ",...") == !(options[id].traits & (TAKES_LIST | TAKES_MANY)), "%s",
+                  *line);
+    }
+}
+
 #define ON_TOOLKIT(name, version)                                                                  \
+    Test(differential, option_table_##name) {                                                      \
+        compare_table_with_help(version);                                                          \
+    }                                                                                              \
     Test(differential, dry_runs_##name) {                                                          \
         compare_dry_runs(version);                                                                 \
     }                                                                                              \
