@@ -42,6 +42,7 @@ def plain_and_exec(command: str) -> dict[str, str]:
 CMAKE = "cmake -G Ninja -B build"
 CMAKE_BUILD = "cmake --build build -j $JOBS"
 CMAKE_TOOLS = ["cmake-4.4", "ninja"]
+MESON = "meson setup build && ninja -C build"
 PIP = "pip install --no-index --no-build-isolation --target site ."
 CLIENTS = [
     Client(
@@ -61,7 +62,12 @@ CLIENTS = [
     Client("makefile", [], {"plain": "make -j $JOBS", "NVCC": "make -j $JOBS NVCC=nvcc-shim"}),
     Client("cuda-home", [], plain_and_exec("make") | {"overlay": 'make CUDA_HOME="$OVERLAY"'}),
     Client("findcuda", CMAKE_TOOLS, plain_and_exec(CMAKE), CMAKE_BUILD),
-    Client("meson", ["meson", "ninja"], plain_and_exec("meson setup build"), "ninja -C build"),
+    Client(
+        "meson",
+        ["meson", "ninja"],
+        plain_and_exec(f"sh -c '{MESON}'")
+        | {"native file": MESON.replace("setup", "setup --native-file shim.ini")},
+    ),
     Client(
         "cutlass",
         [*CMAKE_TOOLS, "cutlass"],

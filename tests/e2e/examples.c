@@ -77,17 +77,27 @@ Test(examples, findcuda_4_4) {
     build_with_findcuda("cmake-4.4");
 }
 
-Test(examples, meson) {
+static void build_with_meson(const char *commands) {
     example_copy("meson");
     example_use_tool("meson");
     example_use_tool("ninja");
     example_use_toolkit("12.8");
     hide_caches();
-    shell_ok("nvcc-shim --exec meson setup build project");
-    env_set("NVCC_SHIM_NVCC", NULL);
-    shell_ok("meson compile -C build");
+    shell_ok("cd project && %s", commands);
     assert_shim_compiled("bits.cu", "12.8");
-    assert_example_runs("build/example");
+    assert_example_runs("project/build/example");
+}
+
+// Meson runs nvlink from PATH, whatever the compiler is.
+Test(examples, meson_with_a_native_file) {
+    example_use_tool("cuda-12.8");
+    build_with_meson("meson setup --native-file shim.ini build && meson compile -C build");
+}
+
+// Meson records the bare name nvcc, so the second command needs the shim as much as the first.
+Test(examples, meson_under_exec) {
+    build_with_meson(
+        "nvcc-shim --exec meson setup build && nvcc-shim --exec meson compile -C build");
 }
 
 Test(examples, scikit_build_core_through_pip) {
