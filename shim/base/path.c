@@ -10,11 +10,17 @@ static bool is_separator(char c) {
     return c == '/' || (c == '\\' && os_platform == PLATFORM_WINDOWS);
 }
 
+// "/", or on Windows also "C:\" and "\\server\share\".
 static size_t root_length(const char *path) {
-    bool has_drive =
-        os_platform == PLATFORM_WINDOWS && isalpha((unsigned char)path[0]) && path[1] == ':';
-    size_t drive = has_drive ? 2 : 0;
-    return drive + is_separator(path[drive]);
+    size_t length = 0;
+    if (os_platform == PLATFORM_WINDOWS && isalpha((unsigned char)path[0]) && path[1] == ':') {
+        length = 2;
+    } else if (os_platform == PLATFORM_WINDOWS && is_separator(path[0]) && is_separator(path[1])) {
+        length = 2 + strcspn(path + 2, "\\/");
+        if (path[length])
+            length += 1 + strcspn(path + length + 1, "\\/");
+    }
+    return length + is_separator(path[length]);
 }
 
 const char *path_name(const char *path) {

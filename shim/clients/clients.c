@@ -3,15 +3,11 @@
 #include <string.h>
 
 #include "base/env.h"
-#include "base/file.h"
 #include "base/message.h"
 #include "clients/depfile.h"
 #include "clients/fingerprint.h"
 #include "clients/launcher.h"
 #include "clients/mixed.h"
-#include "os/child.h"
-#include "run/leftovers.h"
-#include "run/log.h"
 
 #define RULE_MIXED "mixed-toolkits"
 #define RULE_DEPFILE "settings-in-depfile"
@@ -82,35 +78,14 @@ const char *clients_plan(Plan *plan) {
     return check_toolkits(plan);
 }
 
-_Noreturn static void run_cache(const Plan *plan, Strings argv) {
-    uint64_t began = uv_hrtime();
-    Child child = {0};
-    Leftovers leftovers = leftovers_watch(plan, &child);
-    os_guard(leftovers_remove, &leftovers);
-    int error = os_spawn(&(Launch){.argv = argv}, &child);
-    if (error)
-        message_fatal("cannot run %s: %s", argv.items[0], uv_strerror(error));
-    if (os_wait(&child, NULL, -1) == EVENT_CANCELLED) {
-        os_kill(&child);
-        os_end_strays();
-        leftovers_remove(&leftovers);
-        os_end_cancelled();
-    }
-    if (ending_is_success(child.ending))
-        clients_finish(plan);
-    log_call(plan, (Journal){0}, child.ending, (double)(uv_hrtime() - began) / 1e9);
-    os_end(child.ending);
-}
-
-void clients_begin(const Plan *plan) {
+Strings clients_begin(const Plan *plan) {
     const char *mixture = applied(plan, RULE_MIXED);
     if (mixture)
         message_warning("%s", mixture);
-    Strings argv = launcher_begin(plan);
-    if (argv.count)
-        run_cache(plan, argv);
-    if (plan->toolkit.is_script)
+    Strings cache_command = launcher_begin(plan);
+    if (!cache_command.count && plan->toolkit.is_script)
         env_set(SCRIPT_VARIABLE, plan->toolkit.nvcc);
+    return cache_command;
 }
 
 void clients_finish(const Plan *plan) {

@@ -15,6 +15,8 @@
 
 typedef struct {
     const Plan *plan;
+    Strings
+        cache_command; // not empty when a cache takes the call, and nvcc is run by it or not at all
     Briefing briefing;
     StepResult nvcc; // its child is the nvcc process, however it was started
     Journal steps;
@@ -35,12 +37,6 @@ static Briefing briefing_for(const Plan *plan) {
     return briefing;
 }
 
-static Strings behind_cache(const Plan *plan) {
-    Strings argv = plan->cache ? STRINGS(plan->cache) : (Strings){0};
-    strings_append(&argv, plan->argv);
-    return argv;
-}
-
 // Runs nvcc without a seat of its own.
 static void run_nvcc(Run *run, Strings argv, Stream output, Stream errors) {
     Launch launch = {argv, .output = output, .errors = errors,
@@ -53,7 +49,9 @@ static void run_nvcc(Run *run, Strings argv, Stream output, Stream errors) {
 }
 
 static void run_as_one_step(Run *run) {
-    Step step = briefing_step(&run->briefing, behind_cache(run->plan));
+    Strings argv = run->plan->cache ? STRINGS(run->plan->cache) : (Strings){0};
+    strings_append(&argv, run->plan->argv);
+    Step step = briefing_step(&run->briefing, argv);
     step.tool = run->plan->kind == CALL_LINK ? TOOL_OTHER : TOOL_NVCC;
     step.name = "nvcc";
     step.elsewhere = run->plan->cache;
@@ -128,8 +126,10 @@ static void learn_call(const Run *run) {
 
 static void run_by_kind(Run *run) {
     const Plan *plan = run->plan;
-    if (plan->is_probe || plan->kind == CALL_QUERY || plan->kind == CALL_PREPROCESS) {
-        run_nvcc(run, behind_cache(plan), INHERIT, plan->is_probe ? INHERIT : RELAY);
+    if (run->cache_command.count) {
+        run_nvcc(run, run->cache_command, INHERIT, INHERIT);
+    } else if (plan->is_probe || plan->kind == CALL_QUERY || plan->kind == CALL_PREPROCESS) {
+        run_nvcc(run, plan->argv, INHERIT, plan->is_probe ? INHERIT : RELAY);
     } else if (plan->kind == CALL_LINK || !plan_prefixes_steps(plan)) {
         // No prefix reaches nvlink, which is large when it optimises.
         run_as_one_step(run);
@@ -172,18 +172,19 @@ static void explain_failure(const Run *run) {
 }
 
 // Under `require` the verdict comes before a cache can answer. Otherwise only a real compile asks.
-static void begin(const Plan *plan) {
+static Strings begin(const Plan *plan) {
     bool required = plan->settings->smoke == SMOKE_REQUIRE;
     if (required && !smoke_begin(plan))
         os_end((Ending){.code = 1});
-    clients_begin(plan);
-    if (!required)
+    Strings cache_command = clients_begin(plan);
+    if (!required && !cache_command.count)
         smoke_begin(plan);
+    return cache_command;
 }
 
 void run_plan(const Plan *plan) {
-    begin(plan);
-    Run run = {.plan = plan, .briefing = briefing_for(plan)};
+    Strings cache_command = begin(plan);
+    Run run = {plan, cache_command, .briefing = briefing_for(plan)};
     Leftovers leftovers = leftovers_watch(plan, &run.nvcc.child);
     os_guard(leftovers_remove, &leftovers);
     run_by_kind(&run);
@@ -200,7 +201,7 @@ void run_plan(const Plan *plan) {
     if (run.nvcc.cancelled)
         os_end_cancelled();
     if (run.nvcc.error)
-        message_fatal("cannot run %s: %s", behind_cache(plan).items[0],
+        message_fatal("cannot run %s: %s", plan->cache ? plan->cache : plan->argv.items[0],
                       uv_strerror(run.nvcc.error));
 
     if (ending_is_success(ending))

@@ -22,6 +22,8 @@ typedef struct {
     double falling;
     double evicted;
     double after_eviction; // what was available then
+    int64_t
+        called; // a seat that must act, in case its bell has been deleted; -1 when there is none
     uint64_t explained; // a long wait has been explained on a terminal since the ledger was empty
 } Notes;
 

@@ -2,12 +2,12 @@
 #include "schedule/schedule.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/arena.h"
 #include "base/env.h"
 #include "base/file.h"
 #include "os/ancestry.h"
+#include "schedule/death.h"
 #include "schedule/diary.h"
 #include "schedule/record.h"
 #include "schedule/review.h"
@@ -36,11 +36,15 @@ static const Claim *own_claim(Claims claims, const Seat *seat) {
 }
 
 // Wakes the steps that have something to do. False when one of them turned out to be dead.
-static bool ring_others(const Sitting *sitting, Claims claims) {
+static bool ring_others(const Sitting *sitting, Claims claims, Notes *notes) {
     bool all_alive = true;
-    VEC_EACH (claim, &claims)
-        if (claim->seat != &sitting->seat && claim_must_act(claim))
-            all_alive &= ledger_ring(&sitting->ledger, claim->number);
+    notes->called = -1;
+    VEC_EACH (claim, &claims) {
+        if (claim->seat == &sitting->seat || !claim_must_act(claim))
+            continue;
+        all_alive &= ledger_ring(&sitting->ledger, claim->number);
+        notes->called = claim->number;
+    }
     return all_alive;
 }
 
@@ -66,7 +70,7 @@ static Verdict decide(Sitting *sitting, bool explain) {
         ledger_publish(ledger, seat);
     Notes notes = ledger_notes(ledger);
     Claims claims = review_seats(ledger, &sitting->budget, seat->state ? seat : NULL, &notes);
-    for (size_t tries = claims.count; tries && !ring_others(sitting, claims); tries--)
+    for (size_t tries = claims.count; tries && !ring_others(sitting, claims, &notes); tries--)
         claims = review_seats(ledger, &sitting->budget, seat->state ? seat : NULL, &notes);
 
     const Claim *claim = own_claim(claims, seat);
@@ -94,8 +98,9 @@ static void listen_once(Sitting *sitting) {
     sitting->listened = true;
 }
 
-static bool review_is_due(Notes notes, int interval_ms) {
-    return fabs(monotonic_seconds() - notes.reviewed) * 1000 >= interval_ms;
+static bool review_is_due(const Sitting *sitting, Notes notes, int interval_ms) {
+    return notes.called == sitting->ledger.number ||
+           fabs(monotonic_seconds() - notes.reviewed) * 1000 >= interval_ms;
 }
 
 // False when the shim was told to stop.
@@ -117,7 +122,7 @@ static bool await_turn(Sitting *sitting) {
             ledger_publish(&sitting->ledger, &sitting->seat);
             explain = may_explain && monotonic_seconds() - began > long_wait;
         } while (event == EVENT_TIMEOUT && sitting->bell && !explain &&
-                 !review_is_due(ledger_notes(&sitting->ledger), 2 * STARTED_BEAT_MS));
+                 !review_is_due(sitting, ledger_notes(&sitting->ledger), 2 * STARTED_BEAT_MS));
         if (event == EVENT_CANCELLED)
             return false;
         may_explain &= !explain;
@@ -155,7 +160,7 @@ static Attempt supervise(Sitting *sitting, Child *child) {
         int review_ms = review_interval_ms(notes.spare);
         interval_ms = 2 * interval_ms < review_ms ? 2 * interval_ms : review_ms;
         bool was_paused = seat->state == SEAT_PAUSED;
-        if (event != EVENT_RUNG && !was_paused && !review_is_due(notes, review_ms))
+        if (event != EVENT_RUNG && !was_paused && !review_is_due(sitting, notes, review_ms))
             ledger_publish(&sitting->ledger, seat);
         else if (decide(sitting, false) == VERDICT_EVICT)
             return ATTEMPT_EVICTED;
@@ -163,40 +168,6 @@ static Attempt supervise(Sitting *sitting, Child *child) {
         if (was_paused || seat->state == SEAT_PAUSED)
             os_pause(child, seat->state == SEAT_PAUSED);
     }
-}
-
-// How the tools report that they, or their own children, could not get memory.
-static bool says_out_of_memory(Buffer text) {
-    static const char *const signs[] = {
-        "catastrophic error: out of memory",
-        "catastrophic error : out of memory",
-        "Memory allocation failure",
-        "LLVM ERROR: out of memory",
-        "Killed signal terminated program",
-        "unable to execute command: Killed",
-        "terminated with signal 9",
-        "died due to signal 9",
-        "cc1plus: out of memory allocating",
-        "virtual memory exhausted",
-        "fatal error C1060",
-    };
-    for (size_t i = 0; i < COUNT_OF(signs); i++) {
-        for (const char *at = buffer_text(text); (at = strstr(at, signs[i])); at++) {
-            const char *line = at;
-            while (line > text.items && line[-1] != '\n')
-                line--;
-            // An indented line quotes the user's source.
-            if (*line != ' ' && !memchr(line, '#', (size_t)(at - line)))
-                return true;
-        }
-    }
-    return false;
-}
-
-static bool died_for_memory(const Child *child) {
-    return os_was_killed(child->ending) ||
-           (!ending_is_success(child->ending) &&
-            (says_out_of_memory(child->errors) || says_out_of_memory(child->output)));
 }
 
 // The seat stays listed until its memory has gone, or another step would be evicted for it too.

@@ -3,6 +3,7 @@
 //
 // The "source" is a list of words:
 //   peak=MB seconds=S   grow to MB over the first 60% of S seconds
+//   hold=S              then keep it for S seconds more
 //   say=WORD            print WORD on stderr at the start
 //   exit=N, signal=N    fail in this way at the end
 //   fails=N             but only in the first N attempts, which STAND_IN_TRACE counts
@@ -130,6 +131,7 @@ static int be_cicc(Strings argv) {
     if (word_of(words, "say="))
         fprintf(stderr, "%s in %s\n", word_of(words, "say="), argv.items[2]);
     take_memory(number_of(words, "peak="), number_of(words, "seconds="));
+    uv_sleep((unsigned)(number_of(words, "hold=") * 1000));
     trace("end", source);
     if (!word_of(words, "fails=") || attempt <= number_of(words, "fails=")) {
         if (word_of(words, "signal="))
@@ -170,19 +172,23 @@ static int be_nvcc(Strings argv) {
         return 0;
     }
     const char *prefix = word_of(argv, "--all-prefix=");
+    if (!prefix)
+        prefix = value_after(argv, "--all-prefix");
     if (prefix && getenv("STAND_IN_NO_PREFIX")) {
         fputs("nvcc fatal   : Unknown option '--all-prefix'\n", stderr);
         return 1;
     }
-    const char *source = "/dev/null";
+    const char *source = NULL;
     Strings targets = {0};
     VEC_EACH (word, &argv) {
         const char *target = text_after(*word, "-gencode=arch=");
         if (target)
             strings_push(&targets, text_copy(target, strcspn(target, ",")));
-        if (text_ends_with(*word, ".cu"))
+        if (text_ends_with(*word, ".cu") || text_equal(*word, "/dev/null"))
             source = *word;
     }
+    if (!source)
+        return 0;
     if (!targets.count)
         strings_push(&targets, "compute_52");
 

@@ -9,7 +9,7 @@
 #include "os/child.h"
 
 // Until then nvcc has started no step, and its own death with the shim's is enough.
-enum { DELAY_NS = 8000000, OWN_FILES = 256 };
+enum { DELAY_NS = 3000000, OWN_FILES = 256 };
 
 static void (*clean_up_call)(const void *context);
 static const void *clean_up_context;
@@ -43,6 +43,11 @@ static _Noreturn void keep_watch(void) {
 }
 
 uint64_t guardian_attend(void) {
+    if (guardian > 0 && waitpid(guardian, NULL, WNOHANG) == guardian) {
+        close(lifeline[1]);
+        guardian = 0;
+        due = 0;
+    }
     if (due == UINT64_MAX || uv_hrtime() < due)
         return due;
     due = UINT64_MAX;

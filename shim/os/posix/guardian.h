@@ -7,6 +7,7 @@
 
 // A new child has started, which the guardian must know of.
 void guardian_renew(void);
-// Starts the guardian if it is due. Returns when to call again, by uv_hrtime, or UINT64_MAX.
+// Starts the guardian if it is due or has been killed. Returns when to call again, by uv_hrtime, or
+// UINT64_MAX.
 uint64_t guardian_attend(void);
 void guardian_dismiss(void);

@@ -7,8 +7,7 @@
 
 #include "base/arena.h"
 
-// SIGXFSZ would end the shim when a state file passes `ulimit -f`.
-static const int caught[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD, SIGXFSZ};
+static const int caught[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD};
 
 static bool catching;
 static bool came_ignored[COUNT_OF(caught)];
@@ -19,6 +18,12 @@ static volatile sig_atomic_t cancellation;
 static void note(int number) {
     if (number != SIGCHLD && number != SIGXFSZ)
         cancellation = number;
+}
+
+void signals_survive_file_limit(void) {
+    // Caught, not ignored, so that children get it as it came.
+    if (signal(SIGXFSZ, note) == SIG_IGN)
+        signal(SIGXFSZ, SIG_IGN);
 }
 
 const sigset_t *signals_catch(void) {

@@ -3,6 +3,8 @@
 
 #include <signal.h>
 
+// A state file that passes `ulimit -f` then fails to be written, and does not end the shim.
+void signals_survive_file_limit(void);
 // Starts catching, and blocks what it catches: they arrive only inside ppoll, so none is missed.
 // Returns the mask to give ppoll.
 const sigset_t *signals_catch(void);

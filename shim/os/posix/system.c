@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "os/posix/signals.h"
 
 const Platform os_platform = PLATFORM_LINUX;
 
@@ -16,6 +17,7 @@ Strings os_start(int argc, char **argv) {
     for (int stream = 0; stream <= STDERR_FILENO; stream++)
         if (fcntl(stream, F_GETFD) < 0)
             open("/dev/null", O_RDWR);
+    signals_survive_file_limit();
     return strings_after((Strings){(const char **)argv, (size_t)argc, (size_t)argc + 1}, 1);
 }
 

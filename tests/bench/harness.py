@@ -1,0 +1,94 @@
+"""What the benchmarks share: tools, scratch folders, and ninja builds on a pretend machine."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+BUILD = Path(os.environ.get("SHIM_BUILD", "build")).resolve()
+SHIM = BUILD / "nvcc-shim"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+DEPS = Path(os.environ.get("SHIM_DEPS", CACHE / "nvcc-shim-dev"))
+NINJA = DEPS / "ninja/bin/ninja"
+REAL_NVCC = DEPS / "cuda-13.0/bin/nvcc"
+
+Words = Sequence[str | Path]
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    """Enters an empty folder that also holds the shim's state."""
+    with tempfile.TemporaryDirectory(prefix="shim-bench-") as folder:
+        os.chdir(folder)
+        os.environ["NVCC_SHIM_STATE_DIR"] = f"{folder}/state"
+        yield Path(folder)
+        os.chdir("/")
+
+
+def forget_history() -> None:
+    shutil.rmtree("state", ignore_errors=True)
+
+
+def copy_as(program: str, *names: str) -> Path:
+    """Copies a test program into bin/ under each name, and returns the first copy."""
+    Path("bin").mkdir(exist_ok=True)
+    for name in names:
+        shutil.copy(BUILD / "tests" / program, f"bin/{name}")
+    return Path("bin", names[0]).resolve()
+
+
+def median_ms(rounds: int, *commands: Words) -> list[float]:
+    """Times the commands in turn, so that drift in the machine's speed reaches them all alike."""
+    words = [word for command in commands for word in ("::", *command)][1:]
+    stopwatch = BUILD / "tests/bench/stopwatch"
+    timed = subprocess.run([stopwatch, str(rounds), *words], stdout=subprocess.PIPE, check=True)
+    return [float(line) for line in timed.stdout.split()]
+
+
+@dataclass(frozen=True)
+class Result:
+    seconds: float
+    kills: int
+    peak_mb: int
+    finished: bool
+
+    @property
+    def safe(self) -> bool:
+        return self.finished and not self.kills
+
+
+def write_ninja(name: str, command: str, sources: list[str], pool: int = 0) -> None:
+    """With a pool, no more than that many sources whose names say `heavy` compile at once."""
+    lines = [f"builddir = {name}", "rule cu", f"  command = {command} -c $in -o $out"]
+    lines += ["pool heavy", f"  depth = {pool}"]
+    for source in sources:
+        lines.append(f"build {name}/{source}.o: cu {source}")
+        if pool and "heavy" in source:
+            lines.append("  pool = heavy")
+    Path(f"{name}.ninja").write_text("\n".join(lines) + "\n")
+    shutil.rmtree(name, ignore_errors=True)
+
+
+def on_small_machine(megabytes: int, command: Words) -> Result:
+    machine = BUILD / "tests/tools/small_machine"
+    done = subprocess.run([machine, str(megabytes), *command], capture_output=True, text=True)
+    summary = re.search(r"kills=(\d+) peak_mb=(\d+) seconds=([\d.]+)", done.stderr)
+    if not summary or done.returncode == 77:
+        sys.exit(done.stderr)
+    return Result(float(summary[3]), int(summary[1]), int(summary[2]), done.returncode == 0)
+
+
+def ninja(name: str, jobs: int, keep_going: bool = False) -> list[str]:
+    return [str(NINJA), "-f", f"{name}.ninja", f"-j{jobs}", f"-k{0 if keep_going else 1}"]
+
+
+def print_result(label: str, result: Result, baseline: float) -> None:
+    ratio = f"{baseline / result.seconds:5.2f}x" if result.finished else "failed"
+    figures = f"{result.seconds:7.1f} s  {ratio}  kills={result.kills:<3} peak={result.peak_mb} MB"
+    print(f"  {label:<44}{figures}", flush=True)

@@ -1,0 +1,196 @@
+// Admission, wrong guesses and what the user sees of them, with a stand-in nvcc.
+#include <jansson.h>
+
+#include "base/env.h"
+#include "support/stand_in_nvcc.h"
+
+#define TWO_TARGETS "-gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90,code=sm_90"
+#define BUILD_ALL "ls *.cu | xargs -P0 -n1 \"$SHIM\" -c"
+
+TestSuite(schedule, .init = stand_in_nvcc_enter, .fini = sandbox_leave);
+
+static void write_sources(int count, const char *text) {
+    for (int i = 0; i < count; i++)
+        write_file(text_format("%d.cu", i), text);
+}
+
+static void assert_built(int count) {
+    for (int i = 0; i < count; i++)
+        cr_assert_str_eq(read_file(text_format("%d.o", i)), text_format("object of %d.cu\n", i));
+}
+
+static Outcome on_small_machine(int megabytes, const char *script) {
+    write_file("script", script);
+    Outcome outcome = shell("'%s' %d sh script", TEST_TOOL("small_machine"), megabytes);
+    if (outcome.code == 77)
+        cr_skip_test("only root can mount a pretend /proc/meminfo");
+    return outcome;
+}
+
+Test(schedule, jobs_caps_the_steps_of_separate_shims) {
+    write_sources(6, "peak=5 seconds=0.5");
+    Outcome build = shell_ok("export NVCC_SHIM_JOBS=2; " BUILD_ALL);
+    cr_assert_str_empty(build.errors);
+    cr_assert_eq(most_at_once(), 2);
+    assert_built(6);
+}
+
+Test(schedule, without_the_prefix_the_whole_call_is_a_step) {
+    write_sources(3, "peak=5 seconds=0.3");
+    shell_ok("export NVCC_SHIM_JOBS=1 STAND_IN_NO_PREFIX=1; " BUILD_ALL);
+    cr_assert_eq(most_at_once(), 1);
+    assert_built(3);
+}
+
+Test(schedule, cores_follow_affinity) {
+    assert_contains(shell_ok("taskset -c 0 \"$SHIM\" --status").output, " 1 steps at once");
+}
+
+Test(schedule, history_keeps_heavy_steps_apart_without_a_restart) {
+    write_sources(3, "peak=200 seconds=0.05 hold=0.6");
+    env_set("NVCC_SHIM_JOBS", "3");
+    shell_ok(BUILD_ALL " && rm trace");
+    assert_contains(shell_ok("\"$SHIM\" --explain -c 0.cu").output, "measured last time");
+    shell_ok("export NVCC_SHIM_MEMORY=300M NVCC_SHIM_LOG=$PWD/log; " BUILD_ALL);
+    assert_lacks(read_file("log"), "\"restarts\":1");
+    cr_assert_eq(most_at_once(), 1);
+}
+
+Test(schedule, a_first_build_that_outgrows_every_guess_has_no_kills) {
+    write_sources(6, "peak=500 seconds=2.5 say=warning");
+    Outcome plain = on_small_machine(1200, "ls *.cu | xargs -P0 -n1 \"$NVCC_SHIM_NVCC\" -c");
+    assert_lacks(plain.errors, "kills=0");
+    Outcome build = on_small_machine(1200, "export NVCC_SHIM_JOBS=6; " BUILD_ALL);
+    assert_contains(build.errors, "kills=0");
+    cr_assert_eq(build.code, 0);
+    cr_assert_eq(text_split(build.errors, "\n").count, 6 + 1, "each warns once:\n%s", build.errors);
+    assert_built(6);
+}
+
+Test(schedule, steps_give_way_to_another_program) {
+    write_sources(3, "peak=300 seconds=0.3 hold=3");
+    write_file("other", "peak=700 seconds=2");
+    Outcome build = on_small_machine(1400, SHELL_HELPERS
+                                     "export NVCC_SHIM_JOBS=3 NVCC_SHIM_LOG=$PWD/log;" BUILD_ALL
+                                     " & until_true 'listed \"3 running\"';"
+                                     "bin/cicc -arch none other -o /dev/null && wait $!");
+    assert_contains(build.errors, "kills=0");
+    assert_contains(read_file("log"), "\"restarts\":1");
+    assert_built(3);
+}
+
+Test(schedule, a_killed_step_runs_again_alone_and_speaks_once) {
+    write_file("killed.cu", "peak=5 seconds=0.2 say=warning signal=9 fails=1");
+    write_file("slow.cu", "peak=5 seconds=2");
+    Outcome build = shell_ok(SHELL_HELPERS "export NVCC_SHIM_JOBS=4; \"$SHIM\" -c slow.cu &"
+                                           "until_true 'started slow.cu';"
+                                           "\"$SHIM\" -c killed.cu && wait $!");
+    cr_assert_str_eq(build.errors, "warning in compute_52\n");
+    assert_contains(read_file("trace"), "end slow.cu\nstart killed.cu\nend killed.cu\n");
+}
+
+Test(schedule, a_step_too_large_for_the_machine_is_explained) {
+    write_file("huge.cu", "peak=900 seconds=1");
+    Outcome build = on_small_machine(400, "\"$SHIM\" -c huge.cu");
+    cr_assert_eq(build.code, 137);
+    assert_contains(build.errors,
+                    "huge.cu (cicc compute_52) ran out of memory although it ran alone");
+    assert_contains(build.errors, "the budget is 342 MB");
+    assert_contains(build.errors, "split the file");
+}
+
+Test(schedule, a_crash_or_an_error_is_neither_retried_nor_learned) {
+    write_file("crash.cu", "peak=5 seconds=0.1 signal=11");
+    write_file("error.cu", "peak=5 seconds=0.1 exit=2");
+    cr_assert_eq(shell("ulimit -c 0; \"$SHIM\" -c crash.cu").code, 139);
+    cr_assert_eq(shell("\"$SHIM\" -c error.cu").code, 2);
+    cr_assert_str_eq(read_file("trace"),
+                     "start crash.cu\nend crash.cu\nstart error.cu\nend error.cu\n");
+    assert_contains(shell_ok("\"$SHIM\" --explain -c error.cu").output, "a first guess");
+}
+
+Test(schedule, idle_cores_take_other_architectures_unless_threads_are_kept) {
+    write_sources(1, "peak=5 seconds=1 say=warning");
+    env_set("NVCC_SHIM_JOBS", "2");
+    Outcome build = shell_ok("\"$SHIM\" -c 0.cu " TWO_TARGETS);
+    cr_assert_str_eq(build.errors, "warning in compute_80\nwarning in compute_90\n");
+    cr_assert_eq(most_at_once(), 2);
+    shell_ok("rm trace; NVCC_SHIM_THREADS=keep \"$SHIM\" -c 0.cu " TWO_TARGETS);
+    cr_assert_eq(most_at_once(), 1);
+}
+
+Test(schedule, a_crash_under_threads_reads_as_one_crash) {
+    write_sources(1, "peak=5 seconds=0.1 signal=11");
+    Outcome plain = shell("ulimit -c 0; bin/nvcc -c 0.cu " TWO_TARGETS);
+    Outcome shim = shell("ulimit -c 0; NVCC_SHIM_JOBS=2 \"$SHIM\" -c 0.cu " TWO_TARGETS);
+    cr_assert_eq(shim.code, plain.code);
+    cr_assert(text_starts_with(shim.errors, plain.errors), "%s", shim.errors);
+    assert_lacks(shim.errors + strlen(plain.errors), plain.errors);
+}
+
+Test(schedule, status_says_who_waits_and_why) {
+    write_sources(3, "peak=50 seconds=0.1 hold=60");
+    Outcome status = shell_ok(
+        SHELL_HELPERS "export NVCC_SHIM_JOBS=1; \"$SHIM\" -c 0.cu & a=$!; until_true 'listed runs';"
+                      "\"$SHIM\" -c 1.cu & b=$!;"
+                      "NVCC_SHIM_JOBS=9 NVCC_SHIM_MEMORY=51M \"$SHIM\" -c 2.cu & c=$!;"
+                      "until_true 'listed \"2 waiting\"'; \"$SHIM\" --status; kill $c $b $a; wait");
+    assert_contains(status.output, "0.cu runs");
+    assert_contains(status.output, "1.cu waits for a core");
+    assert_contains(status.output, "2.cu waits for memory");
+}
+
+Test(schedule, a_long_wait_is_explained_once_and_only_on_a_terminal) {
+    write_sources(4, "peak=5 seconds=0.1");
+    write_file("slow.cu", "peak=5 seconds=9");
+    Outcome build =
+        shell_ok(SHELL_HELPERS
+                 "export NVCC_SHIM_JOBS=1; \"$SHIM\" -c slow.cu &"
+                 "until_true 'started slow.cu'; \"$SHIM\" -c 0.cu &"
+                 "script -qec 'echo 1.cu 2.cu 3.cu | xargs -P0 -n1 \"$SHIM\" -c' /dev/null; wait");
+    cr_assert_str_empty(build.errors);
+    assert_contains(build.output, "waits for a core");
+    cr_assert_eq(text_split(build.output, "\r\n").count, 1, "%s", build.output);
+}
+
+static json_t *parse(const char *text) {
+    json_error_t error;
+    json_t *value = json_loads(text, 0, &error);
+    cr_assert_not_null(value, "%s in:\n%s", error.text, text);
+    return value;
+}
+
+Test(schedule, the_report_and_its_trace_cover_the_last_build) {
+    assert_contains(shell_ok("\"$SHIM\" --report").output, "No build");
+    write_file("earlier.cu", "peak=5 seconds=0.1");
+    write_file("slow.cu", "peak=5 seconds=1.5");
+    write_file("odd \"$x`.cu", "peak=150 seconds=0.3");
+    write_file("Makefile", "earlier:; \"$$SHIM\" -c earlier.cu\n"
+                           "last:; \"$$SHIM\" -c slow.cu && \"$$SHIM\" -c odd*.cu\n");
+    const char *report =
+        shell_ok("make -s earlier && make -s last && \"$SHIM\" --report --trace t.json").output;
+    assert_lacks(report, "earlier.cu");
+    const char *hungriest = strstr(report, "Hungriest");
+    cr_assert_lt(strstr(report, "slow.cu"), strstr(report, "odd"), "%s", report);
+    cr_assert_lt(strstr(hungriest, "odd"), strstr(hungriest, "slow.cu"), "%s", report);
+
+    json_t *events = json_object_get(parse(read_file("t.json")), "traceEvents");
+    cr_assert_eq(json_array_size(events), 2);
+    cr_assert_str_eq(json_string_value(json_object_get(json_array_get(events, 1), "name")),
+                     "odd \"$x`.cu: cicc compute_52");
+    assert_contains(shell("\"$SHIM\" --report --trace no/such").errors, "cannot write no/such");
+    assert_contains(shell("\"$SHIM\" --report --tarce").errors, "takes only");
+}
+
+Test(schedule, the_log_gets_a_line_of_json_for_each_call) {
+    write_sources(1, "peak=50 seconds=0.3 exit=3");
+    shell("export NVCC_SHIM_LOG=$PWD/log; \"$SHIM\" --version; \"$SHIM\" -c 0.cu -DX=\"\xff\"");
+    Strings lines = text_split(read_file("log"), "\n");
+    cr_assert_eq(lines.count, 2);
+    int code = 0;
+    int peak = 0;
+    json_unpack(parse(lines.items[1]), "{s:i, s:[{s:i}]}", "exit", &code, "steps", "peak_mb",
+                &peak);
+    cr_assert_eq(code, 3);
+    cr_assert(peak >= 45 && peak <= 60, "%d", peak);
+}
