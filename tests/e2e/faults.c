@@ -131,8 +131,9 @@ Test(faults, a_suspended_build_blocks_nobody_and_goes_on_afterwards) {
 }
 
 Test(faults, ignored_signals_and_open_descriptors_reach_nvcc_and_its_steps) {
-    write_program("bin/cicc", "#!/bin/sh\ngrep -E '^Sig(Ign|Blk)' /proc/$$/status; ls /proc/$$/fd\n"
-                              "echo token >&7\n");
+    write_program("bin/cicc",
+                  "#!/bin/sh\ngrep -E '^Sig(Ign|Blk)' /proc/self/status; ls /proc/$$/fd\n"
+                  "echo token >&7\n");
     const char *with = "trap '' HUP INT PIPE; exec 7> tokens;";
     cr_assert_str_eq(shell_ok("%s \"$SHIM\" -c k.cu", with).output,
                      shell_ok("%s bin/nvcc -c k.cu", with).output);

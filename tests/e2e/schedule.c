@@ -46,14 +46,14 @@ Test(schedule, cores_follow_affinity) {
     assert_contains(shell_ok("taskset -c 0 \"$SHIM\" --status").output, " 1 steps at once");
 }
 
-Test(schedule, history_keeps_heavy_steps_apart_without_a_restart) {
-    write_sources(3, "peak=200 seconds=0.05 hold=0.6");
-    env_set("NVCC_SHIM_JOBS", "3");
-    shell_ok(BUILD_ALL " && rm trace");
-    assert_contains(shell_ok("\"$SHIM\" --explain -c 0.cu").output, "measured last time");
-    shell_ok("export NVCC_SHIM_MEMORY=300M NVCC_SHIM_LOG=$PWD/log; " BUILD_ALL);
-    assert_lacks(read_file("log"), "\"restarts\":1");
-    cr_assert_eq(most_at_once(), 1);
+Test(schedule, history_survives_an_edit_and_a_move_and_sets_memory_aside) {
+    write_file("old/src/k.cu", "peak=200 seconds=0.1 hold=0.5");
+    shell_ok("cd old && \"$SHIM\" -c \"$PWD/src/k.cu\" && rm ../state/*/ledger-*");
+    write_file("new/src/k.cu", "peak=1 seconds=600");
+    assert_contains(shell_ok("\"$SHIM\" --explain -c new/src/k.cu").output,
+                    "at its peak (measured last time)");
+    shell_ok(SHELL_HELPERS "\"$SHIM\" -c new/src/k.cu & trap \"kill $!\" EXIT;"
+                           "until_true 'listed \"k.cu runs, and may reach 20. MB\"'");
 }
 
 Test(schedule, a_first_build_that_outgrows_every_guess_has_no_kills) {
@@ -163,8 +163,8 @@ static json_t *parse(const char *text) {
 Test(schedule, the_report_and_its_trace_cover_the_last_build) {
     assert_contains(shell_ok("\"$SHIM\" --report").output, "No build");
     write_file("earlier.cu", "peak=5 seconds=0.1");
-    write_file("slow.cu", "peak=5 seconds=1.5");
-    write_file("odd \"$x`.cu", "peak=150 seconds=0.3");
+    write_file("slow.cu", "peak=5 seconds=3");
+    write_file("odd \"$x`.cu", "peak=30 seconds=0.3");
     write_file("Makefile", "earlier:; \"$$SHIM\" -c earlier.cu\n"
                            "last:; \"$$SHIM\" -c slow.cu && \"$$SHIM\" -c odd*.cu\n");
     const char *report =
