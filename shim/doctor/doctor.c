@@ -56,6 +56,10 @@ static bool check_compile(Findings *findings, const Settings *settings, const To
         findings_fault(findings, "build", error, "correct that flag, rule or setting");
         return false;
     }
+    // The later checks see the machine as repaired, so they would not mention what was wrong.
+    VEC_EACH (change, &plan.changes)
+        if (!text_equal(change->rule, "stub-mode")) // which depends on the file
+            findings_ok(findings, "rules", text_format("%s: %s", change->rule, change->reason));
     HostFacts facts = host_facts(&plan);
     check_host(findings, &facts);
     if (findings_count(*findings, LEVEL_FAULT))

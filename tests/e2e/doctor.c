@@ -83,6 +83,8 @@ Test(doctor, folders_and_the_launcher_are_checked) {
     env_set("NVCC_SHIM_STATE_DIR", "/dev/null/state");
     env_set("NVCC_SHIM_LAUNCHER", "/no/such/ccache");
     env_set("TMPDIR", "/no/such/folder");
+    assert_contains(doctor("", 1), "set TMPDIR to /tmp in place of /no/such/folder");
+    env_set("NVCC_SHIM_DISABLE", "temporary-folder");
     const char *report = doctor("", 1);
     assert_contains(report, "parallel compiles cannot share out memory");
     assert_contains(report, "the launcher /no/such/ccache cannot be found");
