@@ -23,7 +23,8 @@ static char *next_line(char *start, int capacity, void *context) {
     if (reader->rest >= reader->end || reader->error)
         return NULL;
     size_t length = 0;
-    while (reader->rest + length < reader->end && !strchr("\r\n", reader->rest[length]))
+    while (reader->rest + length < reader->end && reader->rest[length] != '\n' &&
+           reader->rest[length] != '\r')
         length++;
     reader->line = text_trim(text_copy(reader->rest, length));
     reader->line_number++;
