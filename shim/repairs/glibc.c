@@ -43,15 +43,22 @@ static unsigned glibc_in(const char *folder) {
     return line ? VERSION(2, (unsigned)strtoul(line + strlen(macro), NULL, 10)) : 0;
 }
 
+// NULL for any other flag.
+static const char *sysroot_in(const char *flag, const char *next) {
+    if (repair_matches(flag, "--sysroot -isysroot"))
+        return next;
+    const char *root = text_after(flag, "--sysroot=");
+    return root ? root : text_after(flag, "-isysroot");
+}
+
 // The command may choose another C library than the compiler's own.
 static unsigned glibc_version(const Call *call) {
     Strings folders = command_items(call->command, OPT_INCLUDE_PATH);
     strings_append(&folders, command_items(call->command, OPT_SYSTEM_INCLUDE));
     Strings flags = host_flags(call->command);
     VEC_EACH (flag, &flags) {
-        const char *root = repair_matches(*flag, "--sysroot -isysroot") ? flag[1]
-                           : repair_matches(*flag, "--sysroot=*")       ? strchr(*flag, '=') + 1
-                                                                  : text_after(*flag, "-isysroot");
+        const char *root = sysroot_in(flag[0], flag[1]);
+        // Any other word may be the value of an -isystem.
         strings_push(&folders, root ? path_join(root, "usr/include") : *flag);
     }
     VEC_EACH (item, &folders) {

@@ -48,7 +48,9 @@ def shapes() -> dict[str, bytes]:
 def peak_megabytes(shim: Path, log: Path) -> float:
     """Read while the shim waits for more input: a child's rusage would count this script too."""
     with (
-        subprocess.Popen([shim, "--diagnose"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as run,
+        subprocess.Popen(
+            [shim, "--diagnose"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        ) as run,
         log.open("rb") as text,
     ):
         assert run.stdin

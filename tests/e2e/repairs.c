@@ -455,5 +455,5 @@ Test(opt_in, compress_device_code) {
     write_file("gap.ld", "SECTIONS { .gap (NOLOAD) : { . += 0x7F900000; } } INSERT AFTER .data;\n");
     repaired_on_request("compress-device-code",
                         "big.cu -gencode arch=compute_80,code=sm_80 -Xlinker -T,gap.ld -o p");
-    cr_assert_lt(atoi(shell_ok("wc -c <p").output), 2 << 20);
+    cr_assert_lt(strtol(shell_ok("wc -c <p").output, NULL, 10), 2 << 20);
 }
