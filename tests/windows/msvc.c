@@ -73,6 +73,19 @@ Test(msvc, cuda_13_2_gets_the_conforming_preprocessor) {
     assert_lacks(shell_ok("CUDA_PATH=$HERE/cuda shim -c cub.cu").output, "Zc:preprocessor");
 }
 
+// MSVC spells __global__ in its own way, and no step comes back through the shim to show the text.
+Test(msvc, only_a_file_that_instantiates_a_kernel_gets_visible_stubs) {
+    write_file("put.cuh", "template <class T> __global__ void put(T *out) { *out = 1; }\n"
+                          "#define INSTANTIATE(T) template __global__ void put<T>(T *)\n");
+    write_file("defines.cu", "#include \"put.cuh\"\nINSTANTIATE(int);\n");
+    write_file("includes.cu", "#include \"put.cuh\"\n");
+    env_set("NVCC_SHIM_LOG", windows_path("log"));
+    shell_ok("shim -c includes.cu");
+    assert_lacks(read_file("log"), "template-stub=false");
+    shell_ok("shim -c defines.cu");
+    assert_contains(read_file("log"), "template-stub=false");
+}
+
 Test(msvc, each_rule_follows_the_version_of_cl) {
     env_set("CUDA_PATH", windows_path("cuda"));
     install_stand_in_cuda("cuda", "13.2");
