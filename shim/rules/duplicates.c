@@ -29,7 +29,7 @@ void drop_duplicate_options(Call *call) {
             winners[argument->id] = argument;
     VEC_EACH (argument, &call->command->arguments) {
         const Argument *winner = winners[argument->id];
-        if (!is_overridable(argument) || argument == winner)
+        if (!winner || argument == winner || !is_overridable(argument))
             continue;
         report_removal(call, argument_text(argument), argument_text(winner),
                        text_equal(argument->value, winner->value));

@@ -25,9 +25,9 @@ const char *patterns_read(Strings words, Patterns *patterns) {
             continue;
         }
         // An option with no value of its own stands for every value, so it leaves a flag alone.
-        const char *next = words.items[i + 1];
+        const char *next = i + 1 < words.count ? words.items[i + 1] : "";
         bool passes_flags = text_ends_with(options[spelling.id].long_name, "-options");
-        if (options[spelling.id].traits & TAKES_VALUE && !spelling.value && next &&
+        if (options[spelling.id].traits & TAKES_VALUE && !spelling.value && *next &&
             (next[0] != '-' || passes_flags))
             spelling.value = words.items[++i];
         add_option(patterns, spelling.id, spelling.value);
@@ -71,11 +71,12 @@ static bool is_host_flag(Pattern pattern, Strings flags) {
 
 static bool is_host_macro(Pattern pattern, Strings flags) {
     char letter = options[pattern.id].short_name[0];
-    VEC_EACH (flag, &flags) {
-        if (((*flag)[0] != '-' && (*flag)[0] != '/') || (*flag)[1] != letter)
+    for (size_t i = 0; i < flags.count; i++) {
+        const char *flag = flags.items[i];
+        if ((flag[0] != '-' && flag[0] != '/') || flag[1] != letter)
             continue;
-        const char *macro = (*flag)[2] ? *flag + 2 : flag[1];
-        if (macro && matches_value(pattern, macro))
+        bool is_apart = !flag[2] && i + 1 < flags.count;
+        if (matches_value(pattern, is_apart ? flags.items[i + 1] : flag + 2))
             return true;
     }
     return false;

@@ -129,7 +129,7 @@ Test(explain, a_long_windows_command_moves_to_files_that_are_not_written) {
     cr_assert_leq(windows_command_length(argv), WINDOWS_LONGEST_COMMAND);
     cr_assert(
         text_matches(text_join(argv, " "), "nvcc --options-file * -DQ=\"x\" -Ié --options-file *"));
-    cr_assert_not(file_is_regular(argv.items[2]));
+    cr_assert_str_empty(shell_ok("find tmp -type f").output);
 }
 
 Test(explain, the_manual_lists_every_core_rule) {

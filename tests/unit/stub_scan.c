@@ -51,7 +51,7 @@ static void check_at_every_offset(const char *text, bool expected) {
     cr_assert_eq(stub_scan_text(text, strlen(text)), expected, "%s", text);
     char *padded = arena_alloc(WINDOW_SIZE + strlen(text) + REACH);
     memset(padded, '\n', WINDOW_SIZE + strlen(text) + REACH);
-    memcpy(padded + WINDOW_SIZE, text, strlen(text));
+    memcpy(padded + WINDOW_SIZE, text, strlen(text) + 1); // the scanner reads a NUL as a space
     bool is_steady = true;
     for (size_t skipped = 0; skipped < REACH; skipped++)
         is_steady &= stub_scan_text(padded + skipped,
