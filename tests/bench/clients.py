@@ -61,7 +61,13 @@ CLIENTS = [
     ),
     Client("makefile", [], {"plain": "make -j $JOBS", "NVCC": "make -j $JOBS NVCC=nvcc-shim"}),
     Client("cuda-home", [], plain_and_exec("make") | {"overlay": 'make CUDA_HOME="$OVERLAY"'}),
-    Client("findcuda", CMAKE_TOOLS, plain_and_exec(CMAKE), CMAKE_BUILD),
+    Client(
+        "findcuda",
+        CMAKE_TOOLS,
+        # By itself FindCUDA picks a link to conda's nvcc, through which nvcc cannot work.
+        {"plain": f'CUDA_NVCC_EXECUTABLE="$CUDA_HOME/bin/nvcc" {CMAKE}', "--exec": EXEC + CMAKE},
+        CMAKE_BUILD,
+    ),
     Client(
         "meson",
         ["meson", "ninja"],
