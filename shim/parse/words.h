@@ -11,7 +11,7 @@ typedef struct {
     Version cuda;
 } Dialect;
 
-enum { WORDS_MOST = 500000 }; // in one command; a file is not read beyond one more
+enum { WORDS_MOST = 200000 }; // in one command; a file is not read beyond one more
 
 // Each appends the words as they would stand in argv. Returns NULL, or why it cannot tell them.
 const char *words_from_file(const char *text, Dialect dialect, Strings *words);

@@ -8,6 +8,8 @@
 #include "rules/condition.h"
 #include "rules/pattern.h"
 
+enum { MOST_RULES = 1000 };
+
 typedef struct DataRule {
     const IniEntry *first_entry;
     const char *reason;
@@ -298,8 +300,13 @@ static const char *add_rule(const DataRule *data, Strings taken_names, Rules *ru
 const char *data_rules_read(IniEntries entries, Strings taken_names, Rules *rules) {
     DataRules read = {0};
     const char *error = NULL;
-    for (size_t i = 0; i < entries.count && !error; i++)
-        error = read_entry(&entries.items[i], rule_for(&entries.items[i], &read));
+    for (size_t i = 0; i < entries.count && !error; i++) {
+        const IniEntry *entry = &entries.items[i];
+        error = read_entry(entry, rule_for(entry, &read));
+        if (read.count > MOST_RULES)
+            error = text_format("%s: the settings hold more than %d rules", ini_place(entry),
+                                MOST_RULES);
+    }
     for (size_t i = 0; i < read.count && !error; i++)
         error = add_rule(&read.items[i], taken_names, rules);
     return error;

@@ -38,7 +38,7 @@ static const Rule closing_rules[] = {
      .apply = choose_stub_mode},
     // Planning applies these, once the command is final.
     {.name = "mixed-toolkits",
-     .summary = "keeps a CMake build tree to the toolkit that configured it"},
+     .summary = "stops or warns when a CMake build tree mixes toolkits"},
     {.name = "settings-in-depfile",
      .summary = "rebuilds an object when the settings that shaped it change"},
     {.name = "cache-fingerprint",

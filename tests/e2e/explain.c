@@ -7,7 +7,7 @@
 #include "base/path.h"
 #include "base/windows_path.h"
 #include "rules/rules.h"
-#include "support/sandbox.h"
+#include "support/stand_in_gpu.h"
 
 TestSuite(explain, .init = sandbox_enter, .fini = sandbox_leave);
 
@@ -130,6 +130,16 @@ Test(explain, a_long_windows_command_moves_to_files_that_are_not_written) {
     cr_assert(
         text_matches(text_join(argv, " "), "nvcc --options-file * -DQ=\"x\" -Ié --options-file *"));
     cr_assert_str_empty(shell_ok("find tmp -type f").output);
+}
+
+TestSuite(explain_with_gpu, .init = stand_in_enter, .fini = sandbox_leave);
+
+Test(explain_with_gpu, native_keeps_the_builds_own_suffix) {
+    env_set("NVCC_SHIM_ARCH", "native");
+    assert_contains(shell_ok("\"$SHIM\" --explain -c k.cu -arch=sm_80").output,
+                    " k.cu -gencode=arch=compute_90,code=sm_90 ");
+    assert_contains(shell_ok("\"$SHIM\" --explain -c k.cu -arch=sm_90a").output,
+                    " k.cu -gencode=arch=compute_90a,code=sm_90a ");
 }
 
 Test(explain, the_manual_lists_every_core_rule) {
