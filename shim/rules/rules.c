@@ -37,8 +37,7 @@ static const Rule closing_rules[] = {
      .summary = "chooses weak or static stubs for kernel templates",
      .apply = choose_stub_mode},
     // Planning applies these, once the command is final.
-    {.name = "mixed-toolkits",
-     .summary = "stops or warns when a CMake build tree mixes toolkits"},
+    {.name = "mixed-toolkits", .summary = "stops or warns when a CMake build tree mixes toolkits"},
     {.name = "settings-in-depfile",
      .summary = "rebuilds an object when the settings that shaped it change"},
     {.name = "cache-fingerprint",
