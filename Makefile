@@ -78,7 +78,7 @@ clean:
 	rm -rf $(BUILD)
 
 # Each of these is parallel within itself. Two at once would build the same files.
-ifneq ($(filter clean demo test test-all lint fuzz coverage dist bench-clients,$(MAKECMDGOALS)),)
+ifneq ($(filter clean demo test test-all test-windows lint fuzz coverage dist bench-clients,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
 
