@@ -25,11 +25,14 @@ lint-format:
 lint-shell:
 	@shellcheck $(SHELL_FILES)
 
-# The examples import what only their own builds install, so mypy leaves them out.
+# mypy takes each folder apart, since their modules share names. It leaves out the examples, which
+# import what only their own builds install.
 lint-python:
 	@$(call provided,python-linters)/bin/ruff check --quiet $(PYTHON_FILES)
 	@$(call provided,python-linters)/bin/ruff format --quiet --diff $(PYTHON_FILES)
-	@$(call provided,python-linters)/bin/mypy --strict --no-error-summary $(filter-out examples/%,$(PYTHON_FILES))
+	@for folder in $(sort $(dir $(filter-out examples/%,$(PYTHON_FILES)))); do \
+	    $(call provided,python-linters)/bin/mypy --strict --no-error-summary $$folder || exit; \
+	done
 
 # Without carets, clang does not count aloud the warnings that it hid in system headers.
 tidy/%: %
