@@ -90,18 +90,27 @@ static bool steps_can_decide(const Call *call) {
            !command_has(command, OPT_DRYRUN);
 }
 
-// One flag has to serve all of the command's sources.
+// One flag has to serve all of the command's sources. Where they disagree and the steps cannot
+// decide, stubs stay static: that may fail to link, but never launches a wrong kernel.
 static Verdict look_at_all(const Call *call, Strings sources) {
     if (sources.count == 1)
         return look_at(call, sources.items[0]);
+    Verdict weak = {false, "no source explicitly instantiates a kernel template"};
+    bool all_weak = true;
     VEC_EACH (source, &sources) {
         Verdict verdict = look_at(call, *source);
-        const char *scope = steps_can_decide(call) ? "a real run makes only such sources weak"
-                                                   : "the other sources share the flag";
-        if (verdict.is_weak)
-            return (Verdict){true, text_format("%s; %s", verdict.why, scope)};
+        all_weak &= verdict.is_weak;
+        if (verdict.is_weak && !weak.is_weak)
+            weak = verdict;
     }
-    return (Verdict){false, "no source explicitly instantiates a kernel template"};
+    if (all_weak || !weak.is_weak)
+        return weak;
+    if (steps_can_decide(call))
+        return (Verdict){true,
+                         text_format("%s; a real run makes only such sources weak", weak.why)};
+    return (Verdict){false, text_format("%s, but the other sources would share its flag; compile "
+                                        "it by itself to give it weak stubs",
+                                        weak.why)};
 }
 
 static void set_stubs(Call *call, const char *are_static, const char *why) {
