@@ -33,7 +33,9 @@ def compare_calls(nvcc: Path) -> None:
         "probe": ["--keep", "--keep-dir", "tmp", "-v", "CMakeCUDACompilerId.cu"],
         "--version": ["--version"],
     }
-    print(f"{'Milliseconds added to':<24}{'alone':>8}{'exec':>8}{'ccache':>8}{'shim':>8}  of ccache")
+    print(
+        f"{'Milliseconds added to':<24}{'alone':>8}{'exec':>8}{'ccache':>8}{'shim':>8}  of ccache"
+    )
     for label, arguments in calls.items():
         rounds = ROUNDS if len(arguments) < 1000 else ROUNDS // 10
         call: harness.Words = [nvcc, *arguments]
