@@ -6,10 +6,11 @@
 #include "os/system.h"
 
 Leftovers leftovers_watch(const Plan *plan, const Child *nvcc) {
-    Leftovers leftovers = {plan->outputs, arena_alloc(plan->outputs.count * sizeof(uint64_t)),
-                           nvcc};
-    for (size_t i = 0; i < plan->outputs.count; i++)
-        leftovers.stamps[i] = file_stamp(plan->outputs.items[i]);
+    // Under --run it is the finished program that is interrupted, as a rule.
+    Strings outputs = plan->runs_program ? (Strings){0} : plan->outputs;
+    Leftovers leftovers = {outputs, arena_alloc(outputs.count * sizeof(uint64_t)), nvcc};
+    for (size_t i = 0; i < outputs.count; i++)
+        leftovers.stamps[i] = file_stamp(outputs.items[i]);
     return leftovers;
 }
 

@@ -84,13 +84,18 @@ static void run_in_steps(Run *run, Strings argv) {
     run->steps = journal_read(run->briefing.journal);
 }
 
-// A thread for each device pass, and one for the host's. They only offer steps to the scheduler.
+// A thread for each device pass, and one for the host's. They only offer steps to the scheduler, so
+// without it there are none. Nor for several sources, since an error must leave the later ones
+// unbuilt, or for a call that links, whose nvlink steps do not come back.
 static uint32_t threads_for(const Run *run) {
     const Plan *plan = run->plan;
-    bool spreads = plan->device_passes > 1 && !plan->settings->keep_threads &&
-                   !run->briefing.once && plan->user_threads <= plan->device_passes &&
+    bool links =
+        job_phase(&plan->command) == OPT_LINK || command_has(&plan->command, OPT_DEVICE_LINK);
+    bool spreads = plan->device_passes > 1 && plan->sources.count == 1 && !links &&
+                   !plan->settings->keep_threads && !run->briefing.once &&
+                   plan->user_threads <= plan->device_passes &&
                    version_number(plan->toolkit.version) >= VERSION(11, 3) &&
-                   schedule_budget(plan->settings).jobs > 1;
+                   schedule_can_spread(plan->settings);
     return spreads ? plan->device_passes + 1 : 0;
 }
 
@@ -131,8 +136,12 @@ static void run_by_kind(Run *run) {
     } else if (plan->is_probe || plan->kind == CALL_QUERY || plan->kind == CALL_PREPROCESS) {
         run_nvcc(run, plan->argv, INHERIT, plan->is_probe ? INHERIT : RELAY);
     } else if (plan->kind == CALL_LINK || !plan_prefixes_steps(plan)) {
-        // No prefix reaches nvlink, which is large when it optimises.
-        run_as_one_step(run);
+        // No prefix reaches nvlink, which is large when it optimises. The user's own program may
+        // run for hours, and must not hold a seat.
+        if (plan->runs_program)
+            run_nvcc(run, plan->argv, INHERIT, RELAY);
+        else
+            run_as_one_step(run);
     } else {
         uint32_t threads = threads_for(run);
         if (threads)
@@ -189,14 +198,16 @@ void run_plan(const Plan *plan) {
     os_guard(leftovers_remove, &leftovers);
     run_by_kind(&run);
 
+    // With --run, an exit code is the program's, and tells nothing about nvcc.
     Ending ending = run.nvcc.child.ending;
-    if (run.nvcc.cancelled || ending.signal || os_was_killed(ending)) {
+    bool was_killed = ending.signal || (!plan->runs_program && os_was_killed(ending));
+    if (run.nvcc.cancelled || was_killed) {
         os_end_strays();
         leftovers_remove(&leftovers);
     }
     smoke_finish(plan);
     // This is how nvcc exits after SIGTERM, with its step still running, and after some errors.
-    if (ending.code == 255)
+    if (ending.code == 255 && !plan->runs_program)
         os_end_strays();
     if (run.nvcc.cancelled)
         os_end_cancelled();

@@ -59,10 +59,14 @@ bool serial_outcome(Strings serial_argv, const Child *nvcc, Journal journal, Jou
         step_failed |= !ending_is_success(step->ending);
     }
     bool succeeded = ending_is_success(nvcc->ending);
+    const char *said = buffer_text(nvcc->errors);
+    bool was_stopped =
+        nvcc->ending.signal || strstr(said, "nvcc: Terminated") || strstr(said, "nvcc: Interrupt");
     // One of the steps that do not come through the shim has failed, or nvcc itself has.
-    if (!succeeded && !step_failed && !nvcc->ending.signal)
+    if (!succeeded && !step_failed && !was_stopped)
         return false;
-    if ((spoke > 1 || step_failed) && !sort_as_listed(serial_argv, &journal) && !succeeded)
+    if ((spoke > 1 || step_failed) && !sort_as_listed(serial_argv, &journal) && !succeeded &&
+        !was_stopped)
         return false;
 
     *serial = (JournalEntry){.ending = nvcc->ending, .output = nvcc->output};

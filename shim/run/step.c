@@ -12,6 +12,8 @@
 // On cudafe++ and cicc, this is all that -static-global-template-stub=true changes.
 static const char static_stub_flag[] = "--static-host-stub";
 
+enum { HOST_FIRST_MS = 10 };
+
 static Tool tool_of(const char *program, Strings argv) {
     if (text_equal(program, "cudafe++"))
         return TOOL_FRONT_END;
@@ -100,6 +102,14 @@ int step_command(Strings argv) {
     uv_stat_t input;
     if (tool != TOOL_PREPROCESS && tool != TOOL_OTHER && file_status(input_of(argv), &input))
         step.input_bytes = input.st_size;
+
+    // Under threads all of a file's preprocessors arrive together, and the rest waits for the
+    // host's.
+    bool is_aside = briefing.holds_output && tool == TOOL_PREPROCESS &&
+                    !text_ends_with(entry.product, ".cpp4.ii");
+    if (is_aside)
+        uv_sleep(HOST_FIRST_MS);
+    step.hands_over = tool == TOOL_FRONT_END || (tool == TOOL_PREPROCESS && !is_aside);
 
     StepResult result;
     schedule_run(&briefing.settings, &step, &result);

@@ -5,29 +5,30 @@
 #include "base/arena.h"
 
 // How the tools report that they, or their own children, could not get memory.
+static const char *const signs[] = {
+    "*catastrophic error*: out of memory*",
+    "ptxas* fatal *: Memory allocation failure*",
+    "nvlink fatal *: Memory allocation failure*",
+    "LLVM ERROR: out of memory*",
+    "*: fatal error: Killed signal terminated program*",
+    "*: error: unable to execute command: Killed*",
+    "*: fatal error: ld terminated with signal 9*",
+    "nvcc* error *: * died due to signal 9*",
+    "cc1*: out of memory allocating*",
+    "virtual memory exhausted*",
+    "*fatal error C1060*",
+};
+
+// Compilers quote the user's source with an indent, and pass on the text of #error and
+// static_assert.
 static bool says_out_of_memory(Buffer text) {
-    static const char *const signs[] = {
-        "catastrophic error: out of memory",
-        "catastrophic error : out of memory",
-        "Memory allocation failure",
-        "LLVM ERROR: out of memory",
-        "Killed signal terminated program",
-        "unable to execute command: Killed",
-        "terminated with signal 9",
-        "died due to signal 9",
-        "cc1plus: out of memory allocating",
-        "virtual memory exhausted",
-        "fatal error C1060",
-    };
-    for (size_t i = 0; i < COUNT_OF(signs); i++) {
-        for (const char *at = buffer_text(text); (at = strstr(at, signs[i])); at++) {
-            const char *line = at;
-            while (line > text.items && line[-1] != '\n')
-                line--;
-            // An indented line quotes the user's source.
-            if (*line != ' ' && !memchr(line, '#', (size_t)(at - line)))
+    Strings lines = text_split(buffer_text(text), "\r\n");
+    VEC_EACH (line, &lines) {
+        if (**line == ' ' || strstr(*line, "#error") || strstr(*line, "assert"))
+            continue;
+        for (size_t i = 0; i < COUNT_OF(signs); i++)
+            if (text_matches(*line, signs[i]))
                 return true;
-        }
     }
     return false;
 }

@@ -98,7 +98,7 @@ static Entries read_entries(const Ledger *ledger) {
     return entries;
 }
 
-Claims ledger_read(const Ledger *ledger) {
+Claims ledger_read(const Ledger *ledger, double patience) {
     Claims claims = {0};
     Entries entries = read_entries(ledger);
     double now = monotonic_seconds();
@@ -109,7 +109,7 @@ Claims ledger_read(const Ledger *ledger) {
             continue;
         double beat = (seat_has_started(&entry->seat) ? STARTED_BEAT_MS : WAITING_BEAT_MS) / 1e3;
         double overdue = fabs(now - entry->heard) - beat;
-        if ((overdue > 0 && clear_if_dead(ledger, number)) || overdue > 1)
+        if ((overdue > 0 && clear_if_dead(ledger, number)) || overdue > patience)
             continue;
         VEC_PUSH(&claims, (Claim){.seat = &entry->seat, .number = number});
     }
@@ -165,8 +165,8 @@ Notes ledger_notes(const Ledger *ledger) {
     return notes;
 }
 
-void ledger_write_notes(const Ledger *ledger, const Notes *notes) {
-    record_write(ledger->file, NOTES_AT, notes, sizeof *notes);
+bool ledger_write_notes(const Ledger *ledger, const Notes *notes) {
+    return record_write(ledger->file, NOTES_AT, notes, sizeof *notes);
 }
 
 void ledger_samples(const Ledger *ledger, Samples *samples) {

@@ -44,8 +44,8 @@ void ledger_close(Ledger *ledger);
 void ledger_lock(Ledger *ledger);
 void ledger_unlock(const Ledger *ledger);
 
-// The other live steps.
-Claims ledger_read(const Ledger *ledger);
+// The other live steps, but for those more than `patience` seconds late with their beat.
+Claims ledger_read(const Ledger *ledger, double patience);
 // Takes a seat the first time. An empty seat gives it up.
 void ledger_publish(Ledger *ledger, const Seat *seat);
 
@@ -54,6 +54,6 @@ Bell *ledger_listen(const Ledger *ledger);
 bool ledger_ring(const Ledger *ledger, uint32_t number);
 
 Notes ledger_notes(const Ledger *ledger);
-void ledger_write_notes(const Ledger *ledger, const Notes *notes);
+bool ledger_write_notes(const Ledger *ledger, const Notes *notes);
 void ledger_samples(const Ledger *ledger, Samples *samples);
 void ledger_write_samples(const Ledger *ledger, const Samples *samples);

@@ -22,9 +22,16 @@ Memory review_memory(Notes *notes, double available, double reserve, double now)
 }
 
 Claims review_seats(const Ledger *ledger, const Budget *budget, const Seat *own, Notes *notes) {
-    Claims claims = ledger_read(ledger);
+    // When memory has run out, a silent step is more likely thrashing than suspended.
+    bool is_starved = notes->available * MEGABYTE < (double)budget->reserve / 2;
+    Claims claims = ledger_read(ledger, is_starved ? 10 : 1);
+    bool is_quiet = !claims.count && !(own && seat_has_started(own));
     if (own)
-        VEC_PUSH(&claims, (Claim){.seat = own, .number = (uint32_t)ledger->number});
+        VEC_PUSH(&claims,
+                 (Claim){.seat = own, .number = (uint32_t)ledger->number, .verdict = VERDICT_RUN});
+    // One step always runs, so a call on its own need not look at the machine to start or to leave.
+    if (is_quiet)
+        return claims;
     Samples samples;
     ledger_samples(ledger, &samples);
 

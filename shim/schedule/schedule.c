@@ -242,7 +242,7 @@ static Seat seat_for(const Step *step, const Budget *budget) {
         .tool = step->tool,
         .cores = budget->jobs,
         .core_pool = budget->machine.core_pool,
-        .once = step->once,
+        .once = step->once || step->elsewhere,
         .limit = budget->is_set ? (double)budget->memory / MEGABYTE : INFINITY,
         .arrived = (double)step->call / 1e9,
         .input = (double)step->input_bytes / MEGABYTE,
@@ -252,6 +252,21 @@ static Seat seat_for(const Step *step, const Budget *budget) {
     return seat;
 }
 
+static Ledger open_ledger(const Settings *settings, const Budget *budget) {
+    const char *root = env_get(seated_variable) ? NULL : settings->ledger_dir;
+    return ledger_open(root, budget->machine.memory_pool);
+}
+
+bool schedule_can_spread(const Settings *settings) {
+    Budget budget = schedule_budget(settings);
+    Ledger ledger = open_ledger(settings, &budget);
+    ledger_lock(&ledger);
+    Notes notes = ledger_notes(&ledger);
+    bool works = ledger_write_notes(&ledger, &notes);
+    ledger_close(&ledger);
+    return works && budget.jobs > 1;
+}
+
 void schedule_run(const Settings *settings, const Step *step, StepResult *result) {
     double began = monotonic_seconds();
     Sitting sitting = {.step = step, .budget = schedule_budget(settings)};
@@ -259,11 +274,10 @@ void schedule_run(const Settings *settings, const Step *step, StepResult *result
     *seat = seat_for(step, &sitting.budget);
     HistoryKey key = history_key(step->source, step->flavour, step->name);
     seat->known = history_find(settings->state_dir, key, seat->input);
-    const char *seated = env_get(seated_variable);
-    sitting.ledger =
-        ledger_open(seated ? NULL : settings->ledger_dir, sitting.budget.machine.memory_pool);
+    sitting.ledger = open_ledger(settings, &sitting.budget);
 
     *result = (StepResult){0};
+    const char *seated = env_get(seated_variable);
     env_set(seated_variable, "1");
     run_attempts(&sitting, result);
     env_set(seated_variable, seated);
@@ -277,7 +291,10 @@ void schedule_run(const Settings *settings, const Step *step, StepResult *result
     if (learn)
         share_sample(&sitting, curve);
     seat_leave(seat, SEAT_EMPTY);
-    decide(&sitting, false);
+    if (learn && step->hands_over)
+        ledger_publish(&sitting.ledger, seat);
+    else
+        decide(&sitting, false);
     os_bell_close(sitting.bell);
     ledger_close(&sitting.ledger);
 

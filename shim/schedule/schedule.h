@@ -25,6 +25,8 @@ uint64_t budget_reserve(uint64_t total_bytes);
 // "5.2 GB (the machine's memory, less a reserve)"
 const char *budget_describe(const Budget *budget);
 
+// Whether more than one step may run at once, and there is a ledger to keep count of them.
+bool schedule_can_spread(const Settings *settings);
 // The -j that lets the scheduler do best.
 uint32_t schedule_advised_jobs(const Settings *settings);
 // The file that a call's steps are known by: its first source, or else what it links.
@@ -41,10 +43,11 @@ typedef struct {
     const char *source;
     uint64_t flavour;
     uint64_t input_bytes;
-    uint64_t call;  // when its call began, by uv_hrtime
-    bool once;      // it cannot be run a second time
-    bool elsewhere; // a cache may do the work in another process, or skip it: learn nothing
-    int terminal;   // where to explain a long wait, or -1
+    uint64_t call;   // when its call began, by uv_hrtime
+    bool once;       // it cannot be run a second time
+    bool elsewhere;  // a cache may do the work in another process, or skip it: learn nothing
+    bool hands_over; // its call's next step is about to arrive, and should compete for its core
+    int terminal;    // where to explain a long wait, or -1
     void (*abandoned)(int pid); // clears up after an attempt that was killed; may be NULL
 } Step;
 

@@ -50,7 +50,7 @@ typedef struct {
     uint32_t cores; // how many steps of its core pool may run at once
     uint32_t core_pool;
     uint32_t alone; // it was killed for memory, and nothing may run beside it
-    uint32_t once;  // it cannot be started again
+    uint32_t once;  // it is never evicted
 
     double limit;   // the `memory` setting, or infinity
     double arrived; // when its compile began, on the monotonic clock

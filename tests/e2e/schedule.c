@@ -119,6 +119,14 @@ Test(schedule, idle_cores_take_other_architectures_unless_threads_are_kept) {
     cr_assert_eq(most_at_once(), 1);
 }
 
+Test(schedule, threads_need_a_ledger_one_source_and_no_link) {
+    write_sources(2, "peak=5 seconds=0.3");
+    env_set("NVCC_SHIM_JOBS", "4");
+    shell_ok("NVCC_SHIM_STATE_DIR=/proc/none \"$SHIM\" -c 0.cu " TWO_TARGETS);
+    shell_ok("\"$SHIM\" -c 0.cu 1.cu " TWO_TARGETS " && \"$SHIM\" 0.cu -o app " TWO_TARGETS);
+    cr_assert_eq(most_at_once(), 1);
+}
+
 Test(schedule, a_crash_under_threads_reads_as_one_crash) {
     write_sources(1, "peak=5 seconds=0.1 signal=11");
     Outcome plain = shell("ulimit -c 0; bin/nvcc -c 0.cu " TWO_TARGETS);

@@ -78,6 +78,17 @@ Test(steps, a_call_that_compiles_and_links_runs_nvlink_untouched) {
     cr_assert_eq(shell("\"$SHIM\" -rdc=true main.cu -o app && ./app").code, 7);
 }
 
+Test(steps, a_program_under_run_holds_no_seat_and_keeps_its_exit_code) {
+    write_file("main.c",
+               "#include <stdlib.h>\n"
+               "int main() { return system(\"\\\"$SHIM\\\" --status > status\") + 137; }\n");
+    Outcome outcome = shell("gcc -c main.c && \"$SHIM\" --run main.o -o app");
+    cr_assert_eq(outcome.code, 137);
+    cr_assert_str_empty(outcome.errors);
+    cr_assert(file_is_regular("app"));
+    assert_contains(read_file("status"), " 0 running");
+}
+
 Test(steps, stdin_and_stdout_pass_through) {
     assert_contains(shell_ok("\"$SHIM\" -x cu -ptx -o /dev/stdout - < k.cu").output,
                     ".entry _Z1kPi");

@@ -38,9 +38,10 @@ Test(machine, a_version_2_ancestor_counts_with_its_cache_discounted) {
     write_megabytes(GROUPS "/ci/memory.max", 4096);
     write_megabytes(GROUPS "/ci/memory.current", 4000);
     write_file(GROUPS "/ci/memory.stat",
-               "anon 1\nfile 9999999999\ninactive_file 1048576000\nactive_file 524288000\n");
+               "anon 1\nfile 9999999999\ninactive_file 1048576000\nactive_file 524288000\n"
+               "slab_reclaimable 4194304\n");
     cr_assert_eq(os_machine("root").total_bytes, 4096 * MB);
-    cr_assert_eq(available_mb(), 96 + 1000 + 500);
+    cr_assert_eq(available_mb(), 96 + 1000 + 500 + 4);
 }
 
 Test(machine, memory_high_counts_when_it_is_lower) {

@@ -63,15 +63,15 @@ Test(ledger, a_seat_is_seen_until_its_owner_is_gone) {
     Ledger owner = ledger_open("s", 1);
     Ledger observer = ledger_open("s", 1);
     ledger_publish(&owner, &(Seat){.state = SEAT_RUNNING, .used = 42});
-    Claims claims = ledger_read(&observer);
+    Claims claims = ledger_read(&observer, 60);
     cr_assert(claims.count == 1 && claims.items[0].seat->used == 42);
     Ledger other_pool = ledger_open("s", 2);
-    cr_assert_eq(ledger_read(&other_pool).count, 0);
+    cr_assert_eq(ledger_read(&other_pool, 60).count, 0);
 
     cr_assert(ledger_ring(&observer, 0));
     ledger_close(&owner);
     cr_assert_not(ledger_ring(&observer, 0));
-    cr_assert_eq(ledger_read(&observer).count, 0);
+    cr_assert_eq(ledger_read(&observer, 60).count, 0);
 }
 
 Test(ledger, a_holder_of_the_lock_that_never_lets_go_is_passed) {

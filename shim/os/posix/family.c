@@ -22,7 +22,19 @@ static Buffer read_proc(const char *path) {
     return content;
 }
 
+// A /proc that belongs to another pid namespace would give the numbers of strangers.
+static bool proc_is_ours(void) {
+    static enum { UNKNOWN, OURS, FOREIGN } proc;
+    if (proc == UNKNOWN)
+        proc = text_equal(file_real_path("/proc/self"), text_format("/proc/%d", getpid()))
+                   ? OURS
+                   : FOREIGN;
+    return proc == OURS;
+}
+
 static void add_children(pid_t pid, Pids *pids) {
+    if (!proc_is_ours())
+        return;
     Strings threads = folder_list(text_format("/proc/%d/task", pid));
     VEC_EACH (thread, &threads) {
         Buffer list = read_proc(text_format("/proc/%d/task/%s/children", pid, *thread));
@@ -53,7 +65,7 @@ Pids family_of(pid_t pid) {
 
 ProcessMemory process_memory(pid_t pid) {
     Strings pages = text_split(buffer_text(read_proc(text_format("/proc/%d/statm", pid))), " ");
-    if (pages.count < 3)
+    if (pages.count < 3 || !proc_is_ours())
         return (ProcessMemory){0};
     uint64_t page = (uint64_t)getpagesize();
     uint64_t resident = strtoull(pages.items[1], NULL, 10) * page;
@@ -93,7 +105,7 @@ void family_mark(void) {
 
 // A server, such as sccache's, leaves the process group. A dead process has no environment.
 static bool is_stray(pid_t pid) {
-    if (pid <= 0 || pid == getpid() || getpgid(pid) != getpgrp())
+    if (!proc_is_ours() || pid <= 0 || pid == getpid() || getpgid(pid) != getpgrp())
         return false;
     Buffer environment = read_proc(text_format("/proc/%d/environ", pid));
     return environment.count && memmem(environment.items, environment.count, mark, strlen(mark));

@@ -19,14 +19,15 @@ static const uint64_t unlimited = UINT64_MAX;
 typedef struct {
     const char *limits[2];
     const char *usage;
-    const char *cache_fields[2]; // in memory.stat. tmpfs is not among them, and cannot be dropped.
+    const char *cache_fields[3]; // in memory.stat. tmpfs is not among them, and cannot be dropped.
 } MemoryFiles;
 
 static const MemoryFiles version_1 = {{"memory.limit_in_bytes"},
                                       "memory.usage_in_bytes",
                                       {"total_inactive_file", "total_active_file"}};
-static const MemoryFiles version_2 = {
-    {"memory.max", "memory.high"}, "memory.current", {"inactive_file", "active_file"}};
+static const MemoryFiles version_2 = {{"memory.max", "memory.high"},
+                                      "memory.current",
+                                      {"inactive_file", "active_file", "slab_reclaimable"}};
 
 typedef struct {
     const char *folder;
@@ -176,7 +177,8 @@ static uint64_t group_available(const LimitedGroup *group) {
     if (used == unlimited)
         return group->limit;
     const char *statistics = read_small(path_join(group->folder, "memory.stat"));
-    for (size_t i = 0; i < COUNT_OF(group->files->cache_fields); i++) {
+    for (size_t i = 0; i < COUNT_OF(group->files->cache_fields) && group->files->cache_fields[i];
+         i++) {
         uint64_t cache = field(statistics, group->files->cache_fields[i]);
         if (cache != unlimited)
             used -= least(used, cache);

@@ -1,0 +1,33 @@
+#include <criterion/criterion.h>
+
+#include "base/arena.h"
+#include "schedule/death.h"
+
+static bool is_memory_fault(const char *errors) {
+    Child child = {.ending = {.code = 1}};
+    buffer_add_text(&child.errors, errors);
+    return died_for_memory(&child);
+}
+
+Test(death, the_tools_own_words_count) {
+    static const char *const reports[] = {
+        "a.h(9): catastrophic error: out of memory\n",
+        "C:\\a.h(9): catastrophic error : out of memory\r\n",
+        "warning first\nptxas fatal   : Memory allocation failure\n",
+        "gcc: fatal error: Killed signal terminated program cc1plus\n",
+        "nvcc error   : 'cicc' died due to signal 9 (Kill signal)\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(reports); i++)
+        cr_assert(is_memory_fault(reports[i]), "%s", reports[i]);
+}
+
+Test(death, the_users_words_do_not) {
+    static const char *const reports[] = {
+        "k.cu(1): error: static assertion failed with \"catastrophic error: out of memory\"\n",
+        "k.cu:1:2: error: #error catastrophic error: out of memory\n",
+        "k.cu:3:9: error: no member\nthrow fail(\"Memory allocation failure\");\n",
+        "nvcc error   : 'cicc' died due to signal 11\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(reports); i++)
+        cr_assert_not(is_memory_fault(reports[i]), "%s", reports[i]);
+}
