@@ -1,9 +1,11 @@
 #include "base/env.h"
 
+#include <string.h>
 #include <uv.h>
 
 #include "base/arena.h"
 #include "base/text.h"
+#include "os/system.h"
 
 enum { LONGEST_PATH = 4096 };
 
@@ -22,6 +24,22 @@ void env_set(const char *name, const char *value) {
         uv_os_setenv(name, value);
     else
         uv_os_unsetenv(name);
+}
+
+void env_set_paths(const char *name, Strings folders) {
+    env_set(name, text_join(folders, os_platform == PLATFORM_WINDOWS ? ";" : ":"));
+}
+
+Strings env_names(const char *prefix) {
+    uv_env_item_t *all = NULL;
+    int count = 0;
+    uv_os_environ(&all, &count);
+    Strings names = {0};
+    for (int i = 0; i < count; i++)
+        if (text_starts_with(all[i].name, prefix))
+            strings_push(&names, text_copy(all[i].name, strlen(all[i].name)));
+    uv_os_free_environ(all, count);
+    return names;
 }
 
 const char *env_working_folder(void) {

@@ -102,7 +102,7 @@ static void point_at_overlay(const Toolkit *toolkit, const char *overlay) {
     if (is_set("PATH"))
         strings_push(&path, env_get("PATH"));
     strings_push(&path, path_join(toolkit->root, "bin"));
-    env_set("PATH", text_join(path, on_windows ? ";" : ":"));
+    env_set_paths("PATH", path);
 }
 
 static bool gives_jobs(Strings words) {

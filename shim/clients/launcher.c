@@ -49,8 +49,7 @@ static const char *callback_prefix(void) {
     if (!own || !strchr(own, ' ') || !path)
         return own;
     env_set(PATH_VARIABLE, path);
-    env_set("PATH", text_format("%s%s%s", path_parent(own),
-                                os_platform == PLATFORM_WINDOWS ? ";" : ":", path));
+    env_set_paths("PATH", STRINGS(path_parent(own), path));
     return path_name(own);
 }
 

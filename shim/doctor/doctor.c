@@ -2,7 +2,6 @@
 #include <stdio.h>
 
 #include "base/env.h"
-#include "base/variables.h"
 #include "commands.h"
 #include "doctor/checks.h"
 #include "settings/layer.h"
@@ -11,7 +10,7 @@
 
 // Loading stops at the first wrong setting, before the variables that may choose the toolkit.
 static void add_sound_variables(Settings *settings) {
-    Strings names = variables_named("NVCC_SHIM_");
+    Strings names = env_names("NVCC_SHIM_");
     VEC_EACH (name, &names)
         layer_add_variable(settings, *name, env_get(*name));
 }

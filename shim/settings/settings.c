@@ -10,7 +10,6 @@
 #include "base/hash.h"
 #include "base/nearby.h"
 #include "base/path.h"
-#include "base/variables.h"
 #include "base/windows_path.h"
 #include "os/system.h"
 #include "settings/layer.h"
@@ -89,7 +88,7 @@ static int compare_variables(const void *a, const void *b) {
 }
 
 static const char *add_variables(Settings *settings) {
-    Strings names = variables_named("NVCC_SHIM_");
+    Strings names = env_names("NVCC_SHIM_");
     if (names.count)
         qsort(names.items, names.count, sizeof *names.items, compare_variables);
     const char *error = NULL;

@@ -125,7 +125,7 @@ static void extend_search_path(const char *variable, Strings folders) {
     const char *given = env_get(variable);
     Strings path = given && *given ? STRINGS(given) : (Strings){0};
     strings_append(&path, folders);
-    env_set(variable, text_join(path, os_platform == PLATFORM_WINDOWS ? ";" : ":"));
+    env_set_paths(variable, path);
 }
 
 // Returns NULL, or the compiler's complaint. It is planned like any compile, to get the repairs.

@@ -7,7 +7,6 @@
 #include "base/env.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "base/variables.h"
 #include "toolkit/cmake_tree.h"
 #include "toolkit/facts.h"
 #include "toolkit/pin.h"
@@ -102,7 +101,7 @@ static void try_versions_in(Search *search, const char *folder, const char *glob
 }
 
 static void try_usual_windows_places(Search *search) {
-    Strings variables = places_versioned_variables(variables_named("CUDA_PATH_"));
+    Strings variables = places_versioned_variables(env_names("CUDA_PATH_"));
     VEC_EACH (name, &variables)
         try_place(search, *name, env_get(*name));
     const char *programs = env_get("ProgramFiles");
