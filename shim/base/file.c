@@ -45,6 +45,14 @@ bool file_write_at(int file, const void *bytes, size_t size, int64_t offset) {
     return true;
 }
 
+uint64_t file_size(int file) {
+    uv_fs_t request;
+    int error = uv_fs_fstat(NULL, &request, file, NULL);
+    uint64_t size = error ? 0 : request.statbuf.st_size;
+    finish(&request, error);
+    return size;
+}
+
 int file_read_rest(int file, size_t limit, Buffer *content) {
     for (;;) {
         char block[8192];
@@ -64,6 +72,15 @@ int file_read(const char *path, size_t limit, Buffer *content) {
     int error = file_read_rest(file, limit, content);
     file_close(file);
     return error;
+}
+
+size_t file_read_start(const char *path, void *bytes, size_t size) {
+    int file = file_open(path, UV_FS_O_RDONLY, 0);
+    if (file < 0)
+        return 0;
+    int64_t got = file_read_at(file, bytes, size, 0);
+    file_close(file);
+    return got > 0 ? (size_t)got : 0;
 }
 
 int file_replace(const char *path, const void *bytes, size_t size, int mode) {
@@ -121,6 +138,14 @@ const char *file_real_path(const char *path) {
     const char *real = error ? NULL : text_copy(request.ptr, strlen(request.ptr));
     finish(&request, error);
     return real;
+}
+
+const char *file_link_target(const char *path) {
+    uv_fs_t request;
+    int error = uv_fs_readlink(NULL, &request, path, NULL);
+    const char *target = error ? NULL : text_copy(request.ptr, strlen(request.ptr));
+    finish(&request, error);
+    return target;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the path

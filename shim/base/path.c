@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "base/windows_path.h"
 #include "os/system.h"
 
 static bool is_separator(char c) {
@@ -63,8 +64,19 @@ const char *path_join(const char *folder, const char *name) {
     return path.items;
 }
 
+const char *path_from_user(const char *typed) {
+    return os_platform == PLATFORM_WINDOWS ? windows_path_tidy(typed) : typed;
+}
+
 bool path_is_absolute(const char *path) {
     return root_length(path) > 0;
+}
+
+bool path_is_inside(const char *path, const char *folder) {
+    for (; !text_equal(path, folder); path = path_parent(path))
+        if (text_equal(path_parent(path), path))
+            return false;
+    return true;
 }
 
 bool path_is_stream(const char *path) {

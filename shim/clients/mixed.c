@@ -7,17 +7,12 @@
 #include "base/nearby.h"
 #include "base/path.h"
 #include "toolkit/cmake_tree.h"
-#include "toolkit/places.h"
 
 // The header is half a megabyte, and the version follows its licence.
 static Version header_version(const char *path) {
     static const char definition[] = "#define CUDART_VERSION";
     char start[16384] = {0};
-    int file = file_open(path, UV_FS_O_RDONLY, 0);
-    if (file < 0)
-        return (Version){0};
-    file_read_at(file, start, sizeof start - 1, 0);
-    file_close(file);
+    file_read_start(path, start, sizeof start - 1);
     const char *line = strstr(start, definition);
     unsigned number = line ? (unsigned)strtoul(line + strlen(definition), NULL, 10) : 0;
     return (Version){.major = number / 1000, .minor = number % 1000 / 10};
@@ -57,7 +52,7 @@ Mixture mixed_find(const Toolkit *toolkit) {
             .is_grave = true};
     }
 
-    if (!tree->runtime || !toolkit->root || places_is_inside(tree->runtime, toolkit->root))
+    if (!tree->runtime || !toolkit->root || path_is_inside(tree->runtime, toolkit->root))
         return (Mixture){0};
     Version runtime = runtime_version(tree->runtime);
     if (!differ(runtime, toolkit->version))

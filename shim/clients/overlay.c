@@ -127,17 +127,9 @@ static const char *list_of(Parts parts) {
     return buffer_text(list);
 }
 
-static const char *link_target(const char *path) {
-    uv_fs_t request;
-    int error = uv_fs_readlink(NULL, &request, path, NULL);
-    const char *target = error ? NULL : text_copy(request.ptr, strlen(request.ptr));
-    uv_fs_req_cleanup(&request);
-    return target;
-}
-
 static bool is_taken(const char *path) {
     uv_stat_t status;
-    return file_status(path, &status) || link_target(path);
+    return file_status(path, &status) || file_link_target(path);
 }
 
 // A link that the shim made ends in the name that it has in the overlay.
@@ -145,7 +137,7 @@ static bool is_ours(const char *folder, const Part *listed) {
     if (!listed)
         return false;
     const char *path = path_join(folder, listed->name);
-    const char *target = link_target(path);
+    const char *target = file_link_target(path);
     uv_stat_t status;
     return target ? text_ends_with(target, listed->name)
                   : file_status(path, &status) && status.st_size == listed->size;
@@ -155,7 +147,7 @@ static bool is_current(const char *path, const Part *part) {
     Buffer text = {0};
     if (part->kind == PART_PIN)
         return !file_read(path, part->size, &text) && text_equal(buffer_text(text), part->source);
-    const char *target = link_target(path);
+    const char *target = file_link_target(path);
     if (target)
         return part->kind == PART_LINK && text_equal(target, part->source);
     uv_stat_t made;
@@ -204,7 +196,7 @@ static bool is_reached_directly(const char *folder, const char *name) {
     if (path_is_absolute(name) || strings_contain(text_split(name, "/\\"), ".."))
         return false;
     while (!text_equal(name = path_parent(name), "."))
-        if (link_target(path_join(folder, name)))
+        if (file_link_target(path_join(folder, name)))
             return false;
     return true;
 }
@@ -249,7 +241,7 @@ static const char *make_parts(const char *folder, Parts parts) {
 const char *overlay_make(const Toolkit *toolkit, const char *folder, const char *front) {
     if (!env_own_path() || !file_is_regular(env_own_path()))
         return "cannot find the shim's own program to copy it";
-    if (link_target(path_join(folder, "bin")))
+    if (file_link_target(path_join(folder, "bin")))
         return text_format("%s is a link, and the shim does not write through one",
                            path_join(folder, "bin"));
     Buffer list = {0};

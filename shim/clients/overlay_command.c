@@ -6,10 +6,8 @@
 #include "base/file.h"
 #include "base/message.h"
 #include "base/path.h"
-#include "base/windows_path.h"
 #include "clients/overlay.h"
 #include "commands.h"
-#include "toolkit/places.h"
 
 // The real path that a folder will have once it is made.
 static const char *real_path_to_be(const char *path) {
@@ -32,7 +30,7 @@ static const char *real_path_to_be(const char *path) {
 }
 
 static const char *check_folder(const Toolkit *toolkit, const char *folder) {
-    if (places_is_inside(folder, toolkit->root))
+    if (path_is_inside(folder, toolkit->root))
         return text_format("%s is inside the real toolkit, %s; choose a folder outside it", folder,
                            toolkit->root);
     if (!overlay_may_take(folder))
@@ -43,8 +41,7 @@ static const char *check_folder(const Toolkit *toolkit, const char *folder) {
 int overlay_command(Strings arguments) {
     if (arguments.count != 1 || !*arguments.items[0] || *arguments.items[0] == '-')
         message_fatal("usage: nvcc-shim --overlay DIR");
-    const char *given = arguments.items[0];
-    given = os_platform == PLATFORM_WINDOWS ? windows_path_tidy(given) : given;
+    const char *given = path_from_user(arguments.items[0]);
     const char *folder = real_path_to_be(path_join(env_working_folder(), given));
 
     Settings settings;

@@ -7,7 +7,6 @@
 #include "base/arena.h"
 #include "base/env.h"
 #include "base/path.h"
-#include "base/windows_path.h"
 #include "os/system.h"
 
 enum { MOST_JOBS = 4096, LONGEST_PATH = 4000 };
@@ -40,16 +39,14 @@ static const char *read_path(const IniEntry *entry, const char **path) {
         return NULL;
     if (strlen(entry->value) > LONGEST_PATH)
         return text_format("a path is at most %d bytes long", LONGEST_PATH);
-    bool on_windows = os_platform == PLATFORM_WINDOWS;
     const char *value = entry->value;
     if (value[0] == '~' && (!value[1] || strchr("/\\", value[1]))) {
-        const char *home = env_get(on_windows ? "USERPROFILE" : "HOME");
+        const char *home = env_get(os_platform == PLATFORM_WINDOWS ? "USERPROFILE" : "HOME");
         if (!home || !*home)
             return "there is no home folder for ~ to stand for; give the whole path";
         value = text_format("%s%s", home, value + 1);
     }
-    if (on_windows)
-        value = windows_path_tidy(value);
+    value = path_from_user(value);
     if (!path_is_absolute(value))
         value = path_join(entry->line ? path_parent(entry->origin) : env_working_folder(), value);
     *path = value;

@@ -10,7 +10,6 @@
 #include "base/hash.h"
 #include "base/nearby.h"
 #include "base/path.h"
-#include "base/windows_path.h"
 #include "os/system.h"
 #include "settings/layer.h"
 
@@ -68,8 +67,7 @@ static const char *named_file(void) {
     const char *path = env_get("NVCC_SHIM_CONFIG");
     if (!path || !*path)
         return NULL;
-    return path_join(env_working_folder(),
-                     os_platform == PLATFORM_WINDOWS ? windows_path_tidy(path) : path);
+    return path_join(env_working_folder(), path_from_user(path));
 }
 
 static const char *add_named_file(Settings *settings, const char *path) {

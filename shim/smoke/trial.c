@@ -146,11 +146,8 @@ static const char *build(const Settings *settings, const Toolkit *toolkit, Strin
 // An ELF file's e_machine, or 0.
 static unsigned processor_of(const char *program) {
     unsigned char header[20] = {0};
-    int file = program ? file_open(program, UV_FS_O_RDONLY, 0) : -1;
-    if (file >= 0) {
-        file_read_at(file, header, sizeof header, 0);
-        file_close(file);
-    }
+    if (program)
+        file_read_start(program, header, sizeof header);
     return memcmp(header, "\177ELF", 4) == 0 ? header[18] + 256U * header[19] : 0;
 }
 

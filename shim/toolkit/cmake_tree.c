@@ -32,9 +32,7 @@ const char *cmake_tree_script_value(const char *text, const char *name) {
 static const char *read_and_close(int file) {
     if (file < 0)
         return "";
-    uv_fs_t request;
-    uint64_t size = uv_fs_fstat(NULL, &request, file, NULL) ? 0 : request.statbuf.st_size;
-    uv_fs_req_cleanup(&request);
+    uint64_t size = file_size(file);
     size = size > LARGEST_FILE ? 0 : size;
     char *text = arena_alloc(size + 1);
     file_read_at(file, text, size, 0);

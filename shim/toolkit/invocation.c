@@ -25,10 +25,8 @@ static bool names_nvcc(const char *argument) {
 
 // The cache that a link such as /usr/lib/ccache/nvcc stands for, or NULL.
 static const char *cache_behind_link(const char *path) {
-    uv_fs_t request;
-    bool is_cache = uv_fs_readlink(NULL, &request, path, NULL) == 0 && places_is_cache(request.ptr);
-    uv_fs_req_cleanup(&request);
-    return is_cache ? file_real_path(path) : NULL;
+    const char *target = file_link_target(path);
+    return target && places_is_cache(target) ? file_real_path(path) : NULL;
 }
 
 Invocation invocation_read(Strings arguments, const Settings *settings) {

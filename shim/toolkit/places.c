@@ -84,7 +84,7 @@ bool places_is_cache(const char *path) {
 
 const char *places_find_program(const char *given) {
     if (path_name(given) != given) {
-        const char *path = os_platform == PLATFORM_WINDOWS ? windows_path_tidy(given) : given;
+        const char *path = path_from_user(given);
         return os_is_program(as_program(os_platform, path)) ? as_program(os_platform, path) : NULL;
     }
     Strings places = places_on_path(os_platform, env_get("PATH"), given);
@@ -94,11 +94,4 @@ const char *places_find_program(const char *given) {
             return *place;
     }
     return NULL;
-}
-
-bool places_is_inside(const char *path, const char *folder) {
-    for (; !text_equal(path, folder); path = path_parent(path))
-        if (text_equal(path_parent(path), path))
-            return false;
-    return true;
 }

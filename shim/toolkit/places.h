@@ -13,8 +13,6 @@ Strings places_versioned_variables(Strings names);
 // A program's name as it is compared: "nvcc" for C:\x\NVCC.EXE.
 const char *places_program_name(Platform platform, const char *path);
 
-// Whether the path is the folder or lies under it, as text.
-bool places_is_inside(const char *path, const char *folder);
 // Whether the name is that of ccache or sccache.
 bool places_is_cache(const char *path);
 // A program given by its path or by a bare name, or NULL. On PATH, links to a cache are passed

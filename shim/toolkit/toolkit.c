@@ -160,7 +160,7 @@ static bool may_run_from_tree(const Settings *settings, const CMakeTree *tree, c
         return true;
     return tree->made_in && !text_starts_with(tree->made_in, "/proc/") &&
            text_equal(file_real_path(tree->made_in), tree->folder) &&
-           !places_is_inside(nvcc, path_parent(tree->folder));
+           !path_is_inside(nvcc, path_parent(tree->folder));
 }
 
 // The usual case, told without a system call. conda's root is recorded as ROOT/targets/PLATFORM.

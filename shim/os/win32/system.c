@@ -72,12 +72,8 @@ const char *os_temporary_folder(void) {
 }
 
 static bool starts_like_a_program(const char *path) {
-    int file = file_open(path, UV_FS_O_RDONLY, 0);
-    if (file < 0)
-        return false;
     char magic[3] = "";
-    file_read_at(file, magic, 2, 0);
-    file_close(file);
+    file_read_start(path, magic, 2);
     return text_equal(magic, "MZ");
 }
 
