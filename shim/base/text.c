@@ -89,6 +89,33 @@ Strings text_split(const char *text, const char *separators) {
     return parts;
 }
 
+bool text_take_word(const char **text, Quoting quoting, Buffer *word) {
+    char quote = '\0';
+    const char *c = *text;
+    for (; *c && (quote || !strchr(quoting.spaces, *c)); c++) {
+        if (*c == '\\' && c[1] && (!quoting.escapable || strchr(quoting.escapable, c[1])))
+            buffer_add(word, ++c, 1);
+        else if (*c == quote)
+            quote = '\0';
+        else if (!quote && strchr(quoting.quotes, *c))
+            quote = *c;
+        else
+            buffer_add(word, c, 1);
+    }
+    *text = c;
+    return !quote;
+}
+
+const char *text_quote_for_make(const char *name) {
+    Buffer quoted = {0};
+    for (; *name; name++) {
+        if (strchr(" #$", *name))
+            buffer_add_text(&quoted, *name == '$' ? "$" : "\\");
+        buffer_add(&quoted, name, 1);
+    }
+    return buffer_text(quoted);
+}
+
 bool text_equal(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
 }

@@ -24,6 +24,18 @@ const char *text_join(Strings parts, const char *separator);
 // Splits at any of the separator characters. Empty parts are left out.
 Strings text_split(const char *text, const char *separators);
 
+// How a shell, or something like one, groups characters into words.
+typedef struct {
+    const char *spaces;
+    const char *quotes;
+    const char *escapable; // what a backslash protects; NULL for any character
+} Quoting;
+
+// Moves past one word, and adds it without its quotes and escapes. False when a quote stays open.
+bool text_take_word(const char **text, Quoting quoting, Buffer *word);
+// A file's name as a make rule spells it.
+const char *text_quote_for_make(const char *name);
+
 // NULL equals only NULL.
 bool text_equal(const char *a, const char *b);
 bool text_starts_with(const char *text, const char *prefix);

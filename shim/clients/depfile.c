@@ -21,13 +21,10 @@ static size_t first_rule_length(const char *text) {
 }
 
 static const char *escaped(const char *path) {
-    Buffer text = {0};
-    for (; *path; path++) {
-        if (strchr(" #$", *path))
-            buffer_add_text(&text, *path == '$' ? "$" : "\\");
-        buffer_add(&text, *path == '\\' && os_platform == PLATFORM_WINDOWS ? "/" : path, 1);
-    }
-    return buffer_text(text);
+    char *slashed = text_copy(path, strlen(path));
+    for (char *c = slashed; os_platform == PLATFORM_WINDOWS && (c = strchr(c, '\\'));)
+        *c = '/';
+    return text_quote_for_make(slashed);
 }
 
 // Make and ninja do not agree on how to write these, and a depfile that they reject stops a build.

@@ -4,20 +4,12 @@
 
 // nvcc takes one level of backslashes off, and then sh reads quotes. cl.exe knows only "".
 static void add_item_words(const char *item, Platform platform, PassedWords *words) {
-    bool is_windows = platform == PLATFORM_WINDOWS;
-    for (const char *c = item; *(c += strspn(c, " \t"));) {
+    Quoting quoting =
+        platform == PLATFORM_WINDOWS ? (Quoting){" \t", "\"", "\""} : (Quoting){" \t", "\"'", NULL};
+    for (const char *c = item; *(c += strspn(c, quoting.spaces));) {
         const char *start = c;
         Buffer text = {0};
-        for (char quote = '\0'; *c && (quote || (*c != ' ' && *c != '\t')); c++) {
-            if (*c == '\\' && c[1] && (!is_windows || c[1] == '"'))
-                buffer_add(&text, ++c, 1);
-            else if (*c == quote)
-                quote = '\0';
-            else if (!quote && (*c == '"' || (*c == '\'' && !is_windows)))
-                quote = *c;
-            else
-                buffer_add(&text, c, 1);
-        }
+        text_take_word(&c, quoting, &text);
         VEC_PUSH(words, (PassedWord){text_copy(start, (size_t)(c - start)), buffer_text(text)});
     }
 }

@@ -52,16 +52,6 @@ static Strings parted(const char *word) {
     return (Strings){0};
 }
 
-// -MQ is -MT with make's special characters quoted.
-static Strings make_target(const char *name) {
-    Buffer quoted = {0};
-    for (const char *c = name; *c; c++) {
-        buffer_add_text(&quoted, *c == '$' ? "$" : strchr(" #", *c) ? "\\" : "");
-        buffer_add(&quoted, c, 1);
-    }
-    return STRINGS("-MT", buffer_text(quoted));
-}
-
 // nvcc puts its own -g after the host's flags, where it would undo a later -g0 or -g1.
 static void drop_earlier_debug(Call *call) {
     const char *lower = NULL;
@@ -77,7 +67,7 @@ static void drop_earlier_debug(Call *call) {
 static void pass_pair(Call *call, Argument *flag, Argument *next) {
     const char *value = next->word.text;
     Strings words = text_equal(flag->value, "-MQ")
-                        ? make_target(value)
+                        ? STRINGS("-MT", text_quote_for_make(value))
                         : STRINGS(repair_for_host(call, STRINGS(flag->value, value)));
     call_report(call, "%s %s became %s, because it is the host compiler's", flag->value, value,
                 text_join(words, " "));

@@ -1,6 +1,5 @@
 // @FILE is gcc's and cl's convention, and its quoting is not that of nvcc's options files: there
 // -DX=\"a\" would lose its quotes. So the file is read here, and its words go into the command.
-#include <ctype.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -8,20 +7,12 @@
 
 // As libiberty's buildargv: both kinds of quote group, and a backslash protects any character.
 Strings response_file_words(const char *text) {
+    Quoting quoting = {" \t\r\n\f\v", "\"'", NULL};
     Strings words = {0};
     Buffer word = {0};
-    for (const char *c = text; words.count <= WORDS_MOST && *(c += strspn(c, " \t\r\n\f\v"));) {
-        char quote = '\0';
-        for (word.count = 0; *c && (quote || !isspace((unsigned char)*c)); c++) {
-            if (*c == '\\' && c[1])
-                buffer_add(&word, ++c, 1);
-            else if (*c == quote)
-                quote = '\0';
-            else if (!quote && (*c == '"' || *c == '\''))
-                quote = *c;
-            else
-                buffer_add(&word, c, 1);
-        }
+    for (const char *c = text; words.count <= WORDS_MOST && *(c += strspn(c, quoting.spaces));) {
+        word.count = 0;
+        text_take_word(&c, quoting, &word);
         strings_push(&words, text_copy(buffer_text(word), word.count));
     }
     return words;

@@ -103,22 +103,12 @@ static void apply(Call *call) {
 
 // Words as a shell splits them, but a backslash is an ordinary character, as Windows paths need.
 static const char *split_words(const char *text, Strings *words) {
-    for (char *c = text_copy(text, strlen(text)); *(c += strspn(c, " \t"));) {
-        char *end = c;
-        char quote = '\0';
-        strings_push(words, c);
-        for (; *c && (quote || (*c != ' ' && *c != '\t')); c++) {
-            if (*c == quote)
-                quote = '\0';
-            else if (!quote && (*c == '"' || *c == '\''))
-                quote = *c;
-            else
-                *end++ = *c;
-        }
-        if (quote)
+    Quoting quoting = {" \t", "\"'", ""};
+    while (*(text += strspn(text, quoting.spaces))) {
+        Buffer word = {0};
+        if (!text_take_word(&text, quoting, &word))
             return "a quote is not closed";
-        c += *c != '\0';
-        *end = '\0';
+        strings_push(words, buffer_text(word));
     }
     return NULL;
 }
