@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/arena.h"
@@ -135,6 +136,11 @@ const char *text_after(const char *text, const char *prefix) {
     return strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
 
+unsigned text_number_after(const char *text, const char *marker) {
+    const char *found = strstr(text, marker);
+    return found ? (unsigned)strtoul(found + strlen(marker), NULL, 10) : 0;
+}
+
 bool text_matches(const char *text, const char *glob) {
     // Only the latest star ever needs to take more, which keeps this from going exponential.
     const char *after_star = NULL;
@@ -154,6 +160,13 @@ bool text_matches(const char *text, const char *glob) {
         }
     }
     return glob[strspn(glob, "*")] == '\0';
+}
+
+bool text_matches_any(const char *text, Strings globs) {
+    VEC_EACH (glob, &globs)
+        if (text_matches(text, *glob))
+            return true;
+    return false;
 }
 
 enum { LONGEST_NAME = 63 };
@@ -195,6 +208,12 @@ const char *text_nearest(const char *word, Strings candidates) {
         }
     }
     return nearest;
+}
+
+const char *text_suggest(const char *word, Strings candidates, const char *what) {
+    const char *nearest = text_nearest(word, candidates);
+    return nearest ? text_format("did you mean `%s`?", nearest)
+                   : text_format("%s are %s", what, text_join(candidates, ", "));
 }
 
 const char *text_size(uint64_t bytes) {

@@ -42,10 +42,15 @@ bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 // What follows the prefix, or NULL when the text does not start with it.
 const char *text_after(const char *text, const char *prefix);
+// The number after the marker's first appearance, or 0.
+unsigned text_number_after(const char *text, const char *marker);
 // `*` stands for any run of characters, `?` for one.
 bool text_matches(const char *text, const char *glob);
+bool text_matches_any(const char *text, Strings globs);
 // The candidate that `word` is most likely a slip for, or NULL when none is close.
 const char *text_nearest(const char *word, Strings candidates);
+// "did you mean `jobs`?", or else "WHAT are a, b, c".
+const char *text_suggest(const char *word, Strings candidates, const char *what);
 
 // "734 MB" or "5.2 GB", in powers of 1024.
 const char *text_size(uint64_t bytes);

@@ -1,8 +1,5 @@
 #include "clients/mixed.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/file.h"
 #include "base/nearby.h"
 #include "base/path.h"
@@ -10,11 +7,9 @@
 
 // The header is half a megabyte, and the version follows its licence.
 static Version header_version(const char *path) {
-    static const char definition[] = "#define CUDART_VERSION";
     char start[16384] = {0};
     file_read_start(path, start, sizeof start - 1);
-    const char *line = strstr(start, definition);
-    unsigned number = line ? (unsigned)strtoul(line + strlen(definition), NULL, 10) : 0;
+    unsigned number = text_number_after(start, "#define CUDART_VERSION");
     return (Version){.major = number / 1000, .minor = number % 1000 / 10};
 }
 

@@ -42,17 +42,10 @@ Strings host_flags(const Command *command) {
     return flags;
 }
 
-static bool matches_any(const char *flag, Strings globs) {
-    VEC_EACH (glob, &globs)
-        if (text_matches(flag, *glob))
-            return true;
-    return false;
-}
-
 Strings host_flags_remove(Command *command, Strings globs) {
     Strings removed = {0};
     VEC_EACH (argument, &command->arguments) {
-        if (argument->kind == ARGUMENT_UNKNOWN && matches_any(argument->value, globs)) {
+        if (argument->kind == ARGUMENT_UNKNOWN && text_matches_any(argument->value, globs)) {
             strings_push(&removed, argument->value);
             command_remove(command, argument);
         }
@@ -61,7 +54,7 @@ Strings host_flags_remove(Command *command, Strings globs) {
         Strings kept = {0};
         PassedWords words = passed_words(argument->value, command->dialect.platform);
         VEC_EACH (word, &words) {
-            if (matches_any(word->text, globs))
+            if (text_matches_any(word->text, globs))
                 strings_push(&removed, word->text);
             else
                 strings_push(&kept, word->spelling);

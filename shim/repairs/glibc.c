@@ -1,7 +1,6 @@
 // glibc declares sinpi and cospi from 2.41, and rsqrt from 2.42, as noexcept. Toolkits from before
 // then declare them without it, and no CUDA file compiles. A header that stands in front of glibc's
 // gives its declarations other names, so that CUDA's are the only ones, as they were before.
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -36,11 +35,10 @@ static const char header[] = "/* Written by nvcc-shim's rule glibc-math. It has 
 
 // 0 when the folder holds no glibc.
 static unsigned glibc_in(const char *folder) {
-    static const char macro[] = "define\t__GLIBC_MINOR__";
     Buffer features = {0};
     file_read(path_join(folder, "features.h"), 1 << 20, &features);
-    const char *line = strstr(buffer_text(features), macro);
-    return line ? VERSION(2, (unsigned)strtoul(line + strlen(macro), NULL, 10)) : 0;
+    unsigned minor = text_number_after(buffer_text(features), "define\t__GLIBC_MINOR__");
+    return minor ? VERSION(2, minor) : 0;
 }
 
 // NULL for any other flag.

@@ -247,10 +247,8 @@ static const char *read_entry(const IniEntry *entry, DataRule *rule) {
     Strings names = {0};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         strings_push(&names, keys[i].name);
-    const char *nearest = text_nearest(entry->key, names);
     return text_format("%s: a rule has no key `%s`; %s", ini_place(entry), entry->key,
-                       nearest ? text_format("did you mean `%s`?", nearest)
-                               : text_format("its keys are %s", text_join(names, ", ")));
+                       text_suggest(entry->key, names, "its keys"));
 }
 
 typedef VEC(DataRule) DataRules;

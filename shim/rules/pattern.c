@@ -63,9 +63,8 @@ static Strings all_host_flags(const Command *command, Strings outside) {
 static bool is_host_flag(Pattern pattern, Strings flags) {
     Strings globs = host_globs(pattern);
     VEC_EACH (flag, &flags)
-        VEC_EACH (glob, &globs)
-            if (text_matches(*flag, *glob))
-                return true;
+        if (text_matches_any(*flag, globs))
+            return true;
     return false;
 }
 

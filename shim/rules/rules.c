@@ -67,15 +67,10 @@ static const char *check_switches(const Settings *settings, Rules rules) {
         Strings known = names_of(rules);
         strings_append(&known, STRINGS("all", "none"));
         Strings names = switched_names(entry);
-        VEC_EACH (name, &names) {
-            if (strings_contain(known, *name))
-                continue;
-            const char *nearest = text_nearest(*name, known);
-            return text_format("%s: %s: there is no rule `%s`; %s", ini_place(entry), entry->key,
-                               *name,
-                               nearest ? text_format("did you mean `%s`?", nearest)
-                                       : text_format("the names are %s", text_join(known, ", ")));
-        }
+        VEC_EACH (name, &names)
+            if (!strings_contain(known, *name))
+                return text_format("%s: %s: there is no rule `%s`; %s", ini_place(entry),
+                                   entry->key, *name, text_suggest(*name, known, "the names"));
     }
     return NULL;
 }

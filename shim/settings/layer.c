@@ -46,10 +46,8 @@ static const char *add_setting(Settings *settings, const Key *key, IniEntry entr
 }
 
 static const char *unknown_key(const IniEntry *entry) {
-    const char *nearest = text_nearest(entry->key, key_names());
     return text_format("%s: unknown setting `%s`; %s", ini_place(entry), entry->key,
-                       nearest ? text_format("did you mean `%s`?", nearest)
-                               : text_format("the settings are %s", text_join(key_names(), ", ")));
+                       text_suggest(entry->key, key_names(), "the settings"));
 }
 
 static const char *unknown_section(const IniEntry *entry) {

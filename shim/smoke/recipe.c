@@ -16,8 +16,8 @@ static const OptionId kept_options[] = {
     OPT_USE_LOCAL_ENV,   OPT_TARGET_DIRECTORY,
     OPT_COMPRESS_MODE,   OPT_CUDART,
 };
-static const char *const kept_host_flags[] = {"-stdlib=*", "--sysroot=*", "--gcc-toolchain=*",
-                                              "--gcc-install-dir=*", "--target=*"};
+static const char *const kept_host_flags[] = {
+    "-stdlib=*", "--sysroot=*", "--gcc-toolchain=*", "--gcc-install-dir=*", "--target=*", NULL};
 
 // A program picks among cubins and PTX files by itself, so one for another GPU means nothing.
 bool recipe_applies(const Plan *plan) {
@@ -87,9 +87,8 @@ static void add_options(const Command *command, Strings *flags) {
     }
     Strings passed = host_flags(command);
     VEC_EACH (flag, &passed)
-        for (size_t i = 0; i < COUNT_OF(kept_host_flags); i++)
-            if (text_matches(*flag, kept_host_flags[i]))
-                strings_push(flags, text_format("-Xcompiler=\"%s\"", *flag));
+        if (text_matches_any(*flag, strings_from(kept_host_flags)))
+            strings_push(flags, text_format("-Xcompiler=\"%s\"", *flag));
 }
 
 Recipe recipe_make(const Plan *plan, Driver driver) {

@@ -1,6 +1,5 @@
 #include "toolkit/host.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/arena.h"
@@ -20,9 +19,7 @@ enum { FIELD_KIND, FIELD_VERSION, FIELD_GLIBC, FIELD_TARGET, FIELD_FOLDERS };
 static const char *const kind_names[] = {"unknown", "gcc", "clang", "msvc"};
 
 static unsigned macro_number(const char *macros, const char *name) {
-    const char *start = text_format("#define %s ", name);
-    const char *line = strstr(macros, start);
-    return line ? (unsigned)strtoul(line + strlen(start), NULL, 10) : 0;
+    return text_number_after(macros, text_format("#define %s ", name));
 }
 
 static Version macro_version(const char *macros, const char *major, const char *minor,
