@@ -20,11 +20,22 @@ Architecture architecture_read(const char *text) {
     return (Architecture){(unsigned)strtoul(text, NULL, 10), *suffix};
 }
 
+Architecture architecture_read_typed(const char *text) {
+    const char *dot = strchr(text, '.');
+    if (dot && strspn(dot + 1, "0123456789") == 1)
+        text = text_format("%.*s%s", (int)(dot - text), text, dot + 1);
+    return architecture_read(text);
+}
+
 const char *architecture_text(Architecture architecture) {
     return text_format("%u%s", architecture.number, (char[]){architecture.suffix, '\0'});
 }
 
-bool architecture_equal(Architecture a, Architecture b) {
+bool option_names_targets(OptionId id) {
+    return id == OPT_GPU_ARCHITECTURE || id == OPT_GPU_CODE || id == OPT_GENERATE_CODE;
+}
+
+static bool architecture_equal(Architecture a, Architecture b) {
     return a.number == b.number && a.suffix == b.suffix;
 }
 
@@ -166,6 +177,13 @@ const char *target_gencode(Target target) {
                        target_code(target));
 }
 
+Strings targets_flags(Targets targets) {
+    Strings flags = {0};
+    VEC_EACH (target, &targets)
+        strings_push(&flags, text_format("-gencode=%s", target_gencode(*target)));
+    return flags;
+}
+
 size_t targets_count_passes(Targets targets) {
     Targets passes = {0};
     VEC_EACH (target, &targets)
@@ -186,10 +204,7 @@ static bool add_list_item(const char *item, Targets *targets) {
     take_ending(&item, "-real");
     if (text_starts_with(item, "sm_") || text_starts_with(item, "compute_"))
         item = strchr(item, '_') + 1;
-    const char *dot = strchr(item, '.');
-    if (dot && strspn(dot + 1, "0123456789") == 1)
-        item = text_format("%.*s%s", (int)(dot - item), item, dot + 1);
-    Architecture architecture = architecture_read(item);
+    Architecture architecture = architecture_read_typed(item);
     if (!architecture.number)
         return false;
     if (!is_virtual)

@@ -24,9 +24,11 @@ typedef struct {
 
 typedef VEC(Target) Targets;
 
-Architecture architecture_read(const char *text); // "90a", with no prefix
+Architecture architecture_read(const char *text);       // "90a", with no prefix
+Architecture architecture_read_typed(const char *text); // "9.0a" too
 const char *architecture_text(Architecture architecture);
-bool architecture_equal(Architecture a, Architecture b);
+
+bool option_names_targets(OptionId id); // -arch, -code or -gencode
 
 // Appends the targets of one -gencode value. False, with nothing appended, when nvcc would not read
 // it. A comma may stand inside [], "" or \"\".
@@ -43,6 +45,7 @@ bool targets_add(Targets *targets, Target target);
 const char *target_code(Target target); // "sm_86"
 // "arch=compute_80,code=sm_86".
 const char *target_gencode(Target target);
+Strings targets_flags(Targets targets); // one -gencode= for each
 // How many times the device code is compiled: once for each distinct `from`.
 size_t targets_count_passes(Targets targets);
 

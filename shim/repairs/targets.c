@@ -17,12 +17,11 @@ static const char *respelt_name(const char *name, bool is_virtual) {
             break;
         }
     }
-    const char *dot = strchr(number, '.');
-    if (dot && strspn(dot + 1, "0123456789") == 1)
-        number = text_format("%.*s%s", (int)(dot - number), number, dot + 1);
     if (is_virtual && text_equal(prefix, "sm"))
         prefix = "compute";
-    return architecture_read(number).number ? text_format("%s_%s", prefix, number) : name;
+    Architecture architecture = architecture_read_typed(number);
+    return architecture.number ? text_format("%s_%s", prefix, architecture_text(architecture))
+                               : name;
 }
 
 // Respells each name in the value of -arch, -code or -gencode, and keeps what lies between them.
@@ -43,9 +42,7 @@ static const char *respelt_value(const char *value, bool is_virtual) {
 }
 
 static bool names_targets(const Argument *argument) {
-    return argument->value &&
-           (argument_is(argument, OPT_GPU_ARCHITECTURE) || argument_is(argument, OPT_GPU_CODE) ||
-            argument_is(argument, OPT_GENERATE_CODE));
+    return argument->value && option_names_targets(argument->id);
 }
 
 void respell_targets(Call *call) {
@@ -90,13 +87,6 @@ static bool substitute_all(const Call *call, Substitute substitute, Targets *tar
     return changed;
 }
 
-static Strings gencode_flags(Targets targets) {
-    Strings flags = {0};
-    VEC_EACH (target, &targets)
-        strings_push(&flags, text_format("-gencode=%s", target_gencode(*target)));
-    return flags;
-}
-
 static void substitute_arch(Call *call, Substitute substitute, const char *why) {
     Command *command = call->command;
     Targets targets = {0};
@@ -105,7 +95,7 @@ static void substitute_arch(Call *call, Substitute substitute, const char *why) 
     // A lone -arch stays one, since -dlto does not go with -gencode.
     Strings flags = targets.count && !command_has(command, OPT_GPU_CODE)
                         ? STRINGS(text_format("-arch=%s", target_code(targets.items[0])))
-                        : gencode_flags(targets);
+                        : targets_flags(targets);
     const Argument *winner = command_last(command, OPT_GPU_ARCHITECTURE);
     VEC_EACH (argument, &command->arguments)
         if (names_targets(argument) && argument->id != OPT_GENERATE_CODE)
@@ -121,7 +111,7 @@ static void substitute_targets(Call *call, Substitute substitute, const char *wh
         if (names_targets(argument) && argument->id == OPT_GENERATE_CODE &&
             targets_from_gencode(argument->value, &targets) &&
             substitute_all(call, substitute, &targets))
-            repair_replace(call, argument, gencode_flags(targets), why);
+            repair_replace(call, argument, targets_flags(targets), why);
     }
 }
 
@@ -186,6 +176,6 @@ void narrow_to_exact_target(Call *call) {
     VEC_EACH (argument, &call->command->arguments)
         if (argument_is(argument, OPT_GPU_ARCHITECTURE))
             repair_replace(call, argument,
-                           argument == winner ? gencode_flags(targets) : (Strings){0},
+                           argument == winner ? targets_flags(targets) : (Strings){0},
                            "-arch would build PTX without the suffix too");
 }

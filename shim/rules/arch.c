@@ -43,13 +43,6 @@ static void add_kind(Targets *targets, Targets architectures, CodeKind kind) {
         targets_add(targets, (Target){target->from, kind, target->code});
 }
 
-static Strings gencode_flags(Targets targets) {
-    Strings flags = {0};
-    VEC_EACH (target, &targets)
-        strings_push(&flags, text_format("-gencode=%s", target_gencode(*target)));
-    return flags;
-}
-
 static Strings one_arch_flag(Targets targets) {
     return STRINGS(text_format("-arch=sm_%s", architecture_text(targets.items[0].code)));
 }
@@ -73,7 +66,7 @@ static Strings flags_beside_dlto(Call *call, Targets wanted) {
     Targets targets = {0};
     add_kind(&targets, wanted, CODE_LTO);
     add_kind(&targets, wanted, CODE_PTX);
-    return gencode_flags(targets);
+    return targets_flags(targets);
 }
 
 static Strings flags_for(Call *call, Targets wanted, Targets own) {
@@ -81,7 +74,7 @@ static Strings flags_for(Call *call, Targets wanted, Targets own) {
     if (!job_makes_host_code(command) && job_phase(command) != OPT_FATBIN)
         return one_arch_flag(wanted); // the output holds one image
     if (!job_sources(command).count)
-        return gencode_flags(wanted);
+        return targets_flags(wanted);
     VEC_EACH (argument, &command->arguments)
         if (asks_for_lto(argument))
             return flags_beside_dlto(call, wanted);
@@ -91,12 +84,7 @@ static Strings flags_for(Call *call, Targets wanted, Targets own) {
     VEC_EACH (target, &own)
         if (target->kind == CODE_LTO)
             add_kind(&targets, wanted, CODE_LTO);
-    return gencode_flags(targets);
-}
-
-static bool names_target(const Argument *argument) {
-    return argument_is(argument, OPT_GPU_ARCHITECTURE) || argument_is(argument, OPT_GPU_CODE) ||
-           argument_is(argument, OPT_GENERATE_CODE);
+    return targets_flags(targets);
 }
 
 void replace_targets(Call *call) {
@@ -114,7 +102,7 @@ void replace_targets(Call *call) {
     Strings flags = flags_for(call, wanted, own);
     Strings removed = {0};
     VEC_EACH (argument, &call->command->arguments) {
-        if (!names_target(argument))
+        if (!option_names_targets(argument->id))
             continue;
         command_replace(call->command, argument, removed.count ? (Strings){0} : flags);
         strings_push(&removed, argument_text(argument));

@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/env.h"
 #include "base/path.h"
+#include "parse/target.h"
 #include "rules/condition.h"
 #include "rules/pattern.h"
 
@@ -121,8 +122,7 @@ static const char *read_patterns(const char *value, Patterns *patterns) {
 
 // A build system would record these as the compiler's defaults.
 static bool is_kept_from_probes(OptionId id) {
-    return id == OPT_STD || id == OPT_GPU_ARCHITECTURE || id == OPT_GPU_CODE ||
-           id == OPT_GENERATE_CODE;
+    return id == OPT_STD || option_names_targets(id);
 }
 
 static const char *read_add(const char *value, DataRule *rule) {

@@ -140,11 +140,11 @@ void drop_duplicate_targets(Call *call) {
         if (!argument_is(argument, OPT_GENERATE_CODE) ||
             !targets_from_gencode(argument->value, &named))
             continue;
-        Strings fresh = {0};
+        Targets fresh = {0};
         Strings repeated = {0};
         VEC_EACH (target, &named) {
             if (targets_add(&seen, *target))
-                strings_push(&fresh, text_format("-gencode=%s", target_gencode(*target)));
+                VEC_PUSH(&fresh, *target);
             else
                 strings_push(&repeated, target_code(*target));
         }
@@ -155,6 +155,6 @@ void drop_duplicate_targets(Call *call) {
                         text_join(repeated, " and "), argument_text(argument));
         else
             call_report(call, "removed %s, because it is built already", argument_text(argument));
-        command_replace(call->command, argument, fresh);
+        command_replace(call->command, argument, targets_flags(fresh));
     }
 }

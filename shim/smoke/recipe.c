@@ -62,9 +62,7 @@ static void add_targets(const Plan *plan, Recipe *recipe) {
     // What cannot be read here is left to nvcc: `native`, or a slip for it to report.
     VEC_EACH (argument, &plan->command.arguments) {
         bool is_arch = argument_is(argument, OPT_GPU_ARCHITECTURE);
-        bool is_target = is_arch || argument_is(argument, OPT_GPU_CODE) ||
-                         argument_is(argument, OPT_GENERATE_CODE);
-        if (is_target && argument->value &&
+        if (option_names_targets(argument->id) && argument->value &&
             (!targets.count || (is_arch && text_equal(argument->value, "native")))) {
             strings_append(&recipe->flags, STRINGS(option_name(argument->id), argument->value));
             strings_push(&recipe->codes, argument->value);
