@@ -16,10 +16,6 @@
 #define KEY_OPTION "--run-args=nvcc-shim-"
 #define PATH_VARIABLE "_NVCC_SHIM_PATH"
 
-static bool is_ccache(const char *cache) {
-    return text_equal(places_program_name(os_platform, cache), "ccache");
-}
-
 const char *launcher_plan(Plan *plan) {
     const char *given = plan->cache;
     bool can_serve = plan->kind == CALL_COMPILE && !plan->is_probe && !plan->reads_stdin &&
@@ -119,7 +115,7 @@ Strings launcher_begin(const Plan *plan) {
     if (!plan->cache)
         return (Strings){0};
     env_set("NVCC_SHIM_LAUNCHER", "none"); // in case it leads back to a shim
-    if (is_ccache(plan->cache))
+    if (places_is_ccache(plan->cache))
         return ccache_command(plan);
     if (!places_is_cache(plan->cache) || !expects_hit(plan))
         return (Strings){0};
@@ -130,7 +126,7 @@ Strings launcher_begin(const Plan *plan) {
 
 // sccache caches only the compiles that make an object from one source.
 void launcher_finish(const Plan *plan) {
-    if (!plan->cache || is_ccache(plan->cache) || plan->sources.count != 1 ||
+    if (!plan->cache || places_is_ccache(plan->cache) || plan->sources.count != 1 ||
         !plan->outputs.count ||
         !strings_contain(STRINGS(".o", ".obj"), path_extension(plan->outputs.items[0])))
         return;

@@ -23,15 +23,11 @@ static Version runtime_version(const char *library) {
                          : header_version(path_join(path_parent(path_parent(folder)), header));
 }
 
-static bool differ(Version a, Version b) {
-    return a.major && b.major && version_number(a) != version_number(b);
-}
-
 Mixture mixed_find(const Toolkit *toolkit) {
     const CMakeTree *tree = toolkit->tree;
     if (!tree)
         return (Mixture){0};
-    if (differ(tree->version, toolkit->version)) {
+    if (versions_differ(tree->version, toolkit->version)) {
         const char *remedy =
             tree->untrusted
                 ? text_format("the tree's own toolkit was passed over because others can write %s; "
@@ -50,7 +46,7 @@ Mixture mixed_find(const Toolkit *toolkit) {
     if (!tree->runtime || !toolkit->root || path_is_inside(tree->runtime, toolkit->root))
         return (Mixture){0};
     Version runtime = runtime_version(tree->runtime);
-    if (!differ(runtime, toolkit->version))
+    if (!versions_differ(runtime, toolkit->version))
         return (Mixture){0};
     // Within one major version, a runtime serves the code of any older compiler.
     return (Mixture){

@@ -18,8 +18,7 @@ static void check_chosen(Findings *findings, const Toolkit *chosen) {
     }
     findings_ok(findings, "toolkit", text_format("using %s", toolkit_text(chosen)));
     const CMakeTree *tree = chosen->tree;
-    if (tree && tree->version.major &&
-        version_number(tree->version) != version_number(chosen->version))
+    if (tree && versions_differ(tree->version, chosen->version))
         findings_warn(findings, "toolkit",
                       text_format("the build tree %s was configured with CUDA %s", tree->folder,
                                   version_text(tree->version)),
@@ -48,11 +47,9 @@ static void check_missing_host(Findings *findings, const HostFacts *facts) {
 }
 
 static void check_host_version(Findings *findings, const HostFacts *facts) {
-    static const char *const names[] = {
-        [HOST_GCC] = "gcc", [HOST_CLANG] = "clang", [HOST_MSVC] = "MSVC"};
     const Host *host = &facts->host;
-    const char *compiler =
-        text_format("%s %s at %s", names[host->kind], version_text(host->version), host->path);
+    const char *compiler = text_format("%s %s at %s", host_kind_title(host->kind),
+                                       version_text(host->version), host->path);
     const char *range = host_limits_text(facts->limits, host->kind);
     if (!range) {
         findings_warn(

@@ -7,7 +7,6 @@
 #include "commands.h"
 #include "explain/assume.h"
 #include "explain/paste.h"
-#include "rules/condition.h"
 #include "schedule/schedule.h"
 #include "smoke/smoke.h"
 

@@ -7,9 +7,6 @@
 #include "base/arena.h"
 #include "base/text.h"
 
-static const char *const host_names[] = {
-    [HOST_UNKNOWN] = "unknown", [HOST_GCC] = "gcc", [HOST_CLANG] = "clang", [HOST_MSVC] = "msvc"};
-
 static bool take(const char **text, const char *prefix) {
     const char *rest = text_after(*text, prefix);
     if (rest)
@@ -80,16 +77,12 @@ bool range_holds(VersionRange range, Version version) {
 }
 
 HostKind host_kind_take(const char **text) {
-    for (HostKind kind = HOST_GCC; kind < COUNT_OF(host_names); kind++)
-        if (take(text, host_names[kind])) {
+    for (HostKind kind = HOST_GCC; kind <= HOST_MSVC; kind++)
+        if (take(text, host_kind_name(kind))) {
             take(text, "-");
             return kind;
         }
     return HOST_UNKNOWN;
-}
-
-const char *host_kind_name(HostKind kind) {
-    return host_names[kind];
 }
 
 bool host_condition_read(const char *text, HostCondition *condition) {

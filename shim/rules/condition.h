@@ -23,6 +23,5 @@ typedef struct {
 bool host_condition_read(const char *text, HostCondition *condition);
 // Takes "gcc", "clang" or "msvc" off the front of the text. HOST_UNKNOWN when none is there.
 HostKind host_kind_take(const char **text);
-const char *host_kind_name(HostKind kind);
 // Takes "12", "12.8" or "12.8.93" off the front. Returns how many parts it had, or 0.
 unsigned version_take(const char **text, Version *version);

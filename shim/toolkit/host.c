@@ -16,7 +16,16 @@ enum { ANSWER_TIMEOUT_MS = 60000 };
 // The fields of the memo. The include folders come last.
 enum { FIELD_KIND, FIELD_VERSION, FIELD_GLIBC, FIELD_TARGET, FIELD_FOLDERS };
 
-static const char *const kind_names[] = {"unknown", "gcc", "clang", "msvc"};
+static const char *const kind_names[] = {
+    [HOST_UNKNOWN] = "unknown", [HOST_GCC] = "gcc", [HOST_CLANG] = "clang", [HOST_MSVC] = "msvc"};
+
+const char *host_kind_name(HostKind kind) {
+    return kind_names[kind];
+}
+
+const char *host_kind_title(HostKind kind) {
+    return kind == HOST_MSVC ? "MSVC" : kind_names[kind];
+}
 
 static unsigned macro_number(const char *macros, const char *name) {
     return text_number_after(macros, text_format("#define %s ", name));

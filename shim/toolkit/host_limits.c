@@ -101,7 +101,6 @@ const char *host_limits_text(HostLimits limits, HostKind kind) {
     HostRange range = range_for(limits, kind);
     if (!range.newest)
         return NULL;
-    const char *name = kind == HOST_GCC ? "gcc" : kind == HOST_CLANG ? "clang" : "MSVC";
     const char *from = range.oldest ? bound_text(kind, range.oldest) : "up";
-    return text_format("%s %s to %s", name, from, bound_text(kind, range.newest));
+    return text_format("%s %s to %s", host_kind_title(kind), from, bound_text(kind, range.newest));
 }

@@ -77,9 +77,12 @@ const char *places_program_name(Platform platform, const char *path) {
     return without_exe(separator ? separator + 1 : path);
 }
 
+bool places_is_ccache(const char *path) {
+    return text_equal(places_program_name(os_platform, path), "ccache");
+}
+
 bool places_is_cache(const char *path) {
-    const char *name = places_program_name(os_platform, path);
-    return text_equal(name, "ccache") || text_equal(name, "sccache");
+    return places_is_ccache(path) || text_equal(places_program_name(os_platform, path), "sccache");
 }
 
 const char *places_find_program(const char *given) {

@@ -15,6 +15,7 @@ const char *places_program_name(Platform platform, const char *path);
 
 // Whether the name is that of ccache or sccache.
 bool places_is_cache(const char *path);
+bool places_is_ccache(const char *path);
 // A program given by its path or by a bare name, or NULL. On PATH, links to a cache are passed
 // over.
 const char *places_find_program(const char *given);

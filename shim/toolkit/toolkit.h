@@ -24,6 +24,8 @@ static inline unsigned version_number(Version version) {
 // The first "12.8" or "12.8.93" in the text.
 Version version_read(const char *text);
 const char *version_text(Version version); // "12.8.93", or "unknown"
+// In the major or minor part. An unknown version differs from none.
+bool versions_differ(Version a, Version b);
 
 typedef struct {
     const char *nvcc;     // its real path; just "nvcc" when assumed
@@ -67,6 +69,9 @@ Toolkits toolkit_list(const Settings *settings);
 Toolkit toolkit_assume(Version version);
 
 typedef enum { HOST_UNKNOWN, HOST_GCC, HOST_CLANG, HOST_MSVC } HostKind;
+
+const char *host_kind_name(HostKind kind);  // "msvc", as settings and JSON spell it
+const char *host_kind_title(HostKind kind); // "MSVC", for a message
 
 typedef struct {
     const char *path; // NULL when there is none, or when assumed

@@ -33,6 +33,10 @@ Version version_read(const char *text) {
     return (Version){0};
 }
 
+bool versions_differ(Version a, Version b) {
+    return a.major && b.major && version_number(a) != version_number(b);
+}
+
 const char *version_text(Version version) {
     if (!version.major)
         return "unknown";
