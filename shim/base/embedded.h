@@ -3,5 +3,6 @@
 
 extern const char embedded_defaults_ini[];
 extern const char embedded_rules_ini[];
+extern const char embedded_repairs_ini[];
 extern const char embedded_diagnoses_ini[];
 extern const char embedded_smoke_cu[];

@@ -68,7 +68,7 @@ static int add_entry(void *context, const char *section, const char *key, const 
 const char *ini_read(const char *text, size_t size, const char *origin, IniEntries *entries) {
     if (memchr(text, '\0', size))
         return text_format("%s: this is UTF-16 or not text; save it as UTF-8", origin);
-    size_t mark = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    size_t mark = size >= 3 && memcmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
     Reader reader = {.rest = text + mark, .end = text + size, .origin = origin, .entries = entries};
     int bad_line = ini_parse_stream(next_line, &reader, add_entry, &reader);
     if (bad_line)

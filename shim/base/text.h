@@ -8,6 +8,8 @@
 #include "base/vec.h"
 #include "os/format.h"
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 // Bytes under construction. A NUL follows them once anything has been added.
 typedef VEC(char) Buffer;
 

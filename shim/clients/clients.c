@@ -9,10 +9,6 @@
 #include "clients/launcher.h"
 #include "clients/mixed.h"
 
-#define RULE_MIXED "mixed-toolkits"
-#define RULE_DEPFILE "settings-in-depfile"
-#define RULE_FINGERPRINT "cache-fingerprint"
-
 // `disable = all` spares the fingerprint. An object that ccache stored without one would be served
 // again after the rules were switched back on.
 static bool fingerprint_is_on(const Plan *plan) {

@@ -16,16 +16,8 @@ enum { LARGEST_SCRIPT = 256 << 10 };
 
 // Each reaches nvcc's steps, and ccache hashes none of them.
 static const char *const variables[] = {
-    "NVCC_PREPEND_FLAGS",
-    "NVCC_APPEND_FLAGS",
-    "NVCC_CCBIN",
-    "INCLUDES",
-    "SYSTEM_INCLUDES",
-    "CUDAFE_FLAGS",
-    "PTXAS_FLAGS",
-    "NVVM_FLAGS",
-    "OCG_FLAGS",
-    "CL",
+    PREPEND_VARIABLE, APPEND_VARIABLE, "NVCC_CCBIN", "INCLUDES",  "SYSTEM_INCLUDES",
+    "CUDAFE_FLAGS",   "PTXAS_FLAGS",   "NVVM_FLAGS", "OCG_FLAGS", "CL",
     "_CL_",
 };
 

@@ -52,7 +52,7 @@ static const char *callback_prefix(void) {
 static Strings ccache_command(const Plan *plan) {
     env_set("CCACHE_PREFIX", callback_prefix());
     env_set("CCACHE_COMPILERTYPE", "nvcc");
-    env_set(PLANNED_VARIABLE, plan->stubs_undecided ? "stubs-undecided" : "1");
+    env_set(PLANNED_VARIABLE, plan->stubs_undecided ? PLANNED_BUT_FOR_STUBS : "1");
     env_set("NVCC_SHIM_LOG", "none"); // this shim writes the call's one line
     Strings argv = STRINGS(plan->cache, plan->argv.items[0]);
     uint64_t unseen = fingerprint_of_unseen(plan);

@@ -10,7 +10,7 @@
 
 // Loading stops at the first wrong setting, before the variables that may choose the toolkit.
 static void add_sound_variables(Settings *settings) {
-    Strings names = env_names("NVCC_SHIM_");
+    Strings names = env_names(SETTING_PREFIX);
     VEC_EACH (name, &names)
         layer_add_variable(settings, *name, env_get(*name));
 }
@@ -57,7 +57,7 @@ static bool check_compile(Findings *findings, const Settings *settings, const To
     }
     // The later checks see the machine as repaired, so they would not mention what was wrong.
     VEC_EACH (change, &plan.changes)
-        if (!text_equal(change->rule, "stub-mode")) // which depends on the file
+        if (!text_equal(change->rule, RULE_STUBS)) // which depends on the file
             findings_ok(findings, "rules", text_format("%s: %s", change->rule, change->reason));
     HostFacts facts = host_facts(&plan);
     check_host(findings, &facts);

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/state.h"
+#include "repairs/repairs.h"
 #include "settings/keys.h"
 #include "toolkit/places.h"
 
@@ -17,7 +18,7 @@ static Strings changed_settings(const Settings *settings) {
     Strings keys = key_names();
     VEC_EACH (key, &keys) {
         const IniEntry *entry = settings_entry(settings, *key);
-        if (entry && !text_equal(entry->origin, "default"))
+        if (entry && !text_equal(entry->origin, DEFAULT_ORIGIN))
             strings_push(&changed,
                          text_format("%s = %s (%s)", *key, entry->value, ini_place(entry)));
     }
@@ -109,7 +110,7 @@ static void check_temporary_folder(Findings *findings) {
                        text_format("nvcc cannot write its temporary files in %s: %s", folder,
                                    uv_strerror(error)),
                        remedy);
-    else if (os_platform == PLATFORM_LINUX && strpbrk(folder, ",$\"`"))
+    else if (os_platform == PLATFORM_LINUX && strpbrk(folder, UNFIT_FOR_TMPDIR))
         findings_fault(
             findings, "state",
             text_format("nvcc fails with any of , $ \" ` in its temporary folder, %s", folder),

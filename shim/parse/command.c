@@ -19,9 +19,9 @@ static const char *add_variable(Words *words, const char *name, const char *valu
 
 const char *command_parse(CommandLine line, Dialect dialect, Command *command) {
     Words words = {0};
-    const char *first = add_variable(&words, "NVCC_PREPEND_FLAGS", line.prepend_flags, dialect);
+    const char *first = add_variable(&words, PREPEND_VARIABLE, line.prepend_flags, dialect);
     add_words(&words, line.arguments, (Origin){0});
-    const char *last = add_variable(&words, "NVCC_APPEND_FLAGS", line.append_flags, dialect);
+    const char *last = add_variable(&words, APPEND_VARIABLE, line.append_flags, dialect);
     *command = (Command){.dialect = dialect, .lasting_flaw = first ? first : last};
     return parser_run(command, words);
 }

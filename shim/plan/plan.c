@@ -85,9 +85,9 @@ static void classify(Plan *plan) {
 // The environment's flags are in the command now, where caches can see them.
 static void fold_environment(Plan *plan, CommandLine line) {
     if (line.prepend_flags)
-        VEC_PUSH(&plan->environment, (Variable){"NVCC_PREPEND_FLAGS", NULL});
+        VEC_PUSH(&plan->environment, (Variable){PREPEND_VARIABLE, NULL});
     if (line.append_flags)
-        VEC_PUSH(&plan->environment, (Variable){"NVCC_APPEND_FLAGS", NULL});
+        VEC_PUSH(&plan->environment, (Variable){APPEND_VARIABLE, NULL});
 }
 
 // Leaves the plan's argv as it is when the repairs cannot make the command readable.
@@ -96,12 +96,12 @@ static const char *apply_rules(Plan *plan, CommandLine line, Probe probe) {
     call.probe = probe;
     call.steps_are_seen = can_prefix_steps(plan);
     // A rule that runs nvcc gives it the whole command, so nvcc must not read these as well.
-    env_set("NVCC_PREPEND_FLAGS", NULL);
-    env_set("NVCC_APPEND_FLAGS", NULL);
+    env_set(PREPEND_VARIABLE, NULL);
+    env_set(APPEND_VARIABLE, NULL);
     rules_apply(&call, plan->rules);
     if (call.error || plan->command.flaw) {
-        env_set("NVCC_PREPEND_FLAGS", line.prepend_flags);
-        env_set("NVCC_APPEND_FLAGS", line.append_flags);
+        env_set(PREPEND_VARIABLE, line.prepend_flags);
+        env_set(APPEND_VARIABLE, line.append_flags);
         return call.error;
     }
     fold_environment(plan, line);
@@ -115,19 +115,19 @@ static const char *apply_rules(Plan *plan, CommandLine line, Probe probe) {
 }
 
 static const char *spill_if_long(Plan *plan) {
-    if (!plan_rule_is_on(plan, "long-command"))
+    if (!plan_rule_is_on(plan, RULE_LONG_COMMAND))
         return NULL;
     const char *const *before = plan->argv.items;
     const char *error = spill_long_command(&plan->argv, plan->command.dialect, plan->is_explained);
     if (plan->argv.items != before)
         VEC_PUSH(&plan->changes,
-                 (Change){"long-command", "moved arguments to an options file, because Windows "
-                                          "allows a command 32,767 characters"});
+                 (Change){RULE_LONG_COMMAND, "moved arguments to an options file, because Windows "
+                                             "allows a command 32,767 characters"});
     return error;
 }
 
 static const char *complete(Plan *plan, Strings arguments, Platform platform) {
-    CommandLine line = {env_get("NVCC_PREPEND_FLAGS"), arguments, env_get("NVCC_APPEND_FLAGS")};
+    CommandLine line = {env_get(PREPEND_VARIABLE), arguments, env_get(APPEND_VARIABLE)};
     Dialect dialect = {platform, plan->toolkit.version};
     const char *error = rules_list(plan->settings, &plan->rules);
     if (!error)
@@ -140,7 +140,7 @@ static const char *complete(Plan *plan, Strings arguments, Platform platform) {
     plan->is_probe = probe != PROBE_NONE;
 
     // Set when a cache calls back with the arguments that an outer shim has planned.
-    const char *planned = env_get("_NVCC_SHIM_PLANNED");
+    const char *planned = env_get(PLANNED_VARIABLE);
     if (planned)
         plan->cache = NULL;
     else if (!job_only_asks(&plan->command))
@@ -148,7 +148,7 @@ static const char *complete(Plan *plan, Strings arguments, Platform platform) {
     if (error)
         return error;
     classify(plan);
-    if (text_equal(planned, "stubs-undecided"))
+    if (text_equal(planned, PLANNED_BUT_FOR_STUBS))
         plan->stubs_undecided = plan_prefixes_steps(plan);
     error = clients_plan(plan);
     return error ? error : spill_if_long(plan);

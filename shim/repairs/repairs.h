@@ -3,6 +3,9 @@
 
 #include "rules/rule.h"
 
+// nvcc cannot pass these to its steps in the name of its temporary folder.
+#define UNFIT_FOR_TMPDIR ",$\"`"
+
 // In the order that they run, before those of config/repairs.ini. A zeroed rule ends the table.
 extern const Rule repair_rules[];
 

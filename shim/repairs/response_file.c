@@ -38,7 +38,7 @@ static bool read_words(Call *call, const char *path, Totals *totals, Strings *wo
         call_fail(call, "response file %s is UTF-16 or not text; save it as UTF-8", path);
     if (error || call->error)
         return false;
-    const char *unmarked = text_after(buffer_text(content), "\xEF\xBB\xBF");
+    const char *unmarked = text_after(buffer_text(content), BYTE_ORDER_MARK);
     const char *text = unmarked ? unmarked : buffer_text(content);
     if (call_platform(call) == PLATFORM_WINDOWS)
         return !words_from_file(text, (Dialect){.platform = PLATFORM_WINDOWS}, words);

@@ -4,6 +4,7 @@
 
 #include "base/env.h"
 #include "repairs/each.h"
+#include "repairs/repairs.h"
 #include "toolkit/host_limits.h"
 
 static bool is_writable_folder(const char *path) {
@@ -17,9 +18,9 @@ void replace_temporary_folder(Call *call) {
     const char *folder = env_get("TMPDIR");
     if (call_platform(call) == PLATFORM_WINDOWS || !folder || !*folder)
         return;
-    const char *fault = strpbrk(folder, ",$\"`")      ? "nvcc cannot pass its name to its steps"
-                        : !is_writable_folder(folder) ? "it is missing or cannot be written"
-                                                      : NULL;
+    const char *fault = strpbrk(folder, UNFIT_FOR_TMPDIR) ? "nvcc cannot pass its name to its steps"
+                        : !is_writable_folder(folder)     ? "it is missing or cannot be written"
+                                                          : NULL;
     if (!fault)
         return;
     call_set_variable(call, "TMPDIR", "/tmp");

@@ -7,7 +7,7 @@
 #include "repairs/each.h"
 #include "toolkit/memo.h"
 
-enum { NEWEST_IN_TABLE = VERSION(13, 2), HELP_TIMEOUT_MS = 30000 };
+enum { HELP_TIMEOUT_MS = 30000 };
 
 static bool changes_nothing_that_runs(const Argument *argument) {
     switch (argument->id) {
@@ -75,7 +75,7 @@ bool repair_is_new_to_nvcc(const Call *call, const char *name) {
     static const Toolkit *asked;
     static Strings names;
     const Toolkit *toolkit = call->toolkit;
-    if (call_cuda(call) <= NEWEST_IN_TABLE || !toolkit->root)
+    if (call_cuda(call) <= NEWEST_KNOWN_CUDA || !toolkit->root)
         return false;
     if (asked != toolkit) {
         Memo memo = {"help", hash_text(0, toolkit->nvcc), toolkit->stamp};

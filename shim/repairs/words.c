@@ -46,7 +46,7 @@ void trim_line_ends(Call *call) {
 static bool drop_marks_once(Call *call) {
     bool found = false;
     VEC_EACH (argument, &call->command->arguments) {
-        const char *rest = text_after(argument->word.text, "\xEF\xBB\xBF");
+        const char *rest = text_after(argument->word.text, BYTE_ORDER_MARK);
         if (!rest || !argument->word.origin.inclusion)
             continue;
         call_report(call, "skipped the byte order mark of %s", argument->word.origin.name);

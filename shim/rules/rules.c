@@ -5,8 +5,6 @@
 #include "rules/core.h"
 #include "rules/data_rule.h"
 
-extern const char embedded_repairs_ini[]; // NOLINT(readability-redundant-declaration)
-
 static const Rule path_rules[] = {
     {.name = "windows-paths",
      .summary = "turns MSYS and Cygwin paths into Windows paths",
@@ -33,16 +31,16 @@ static const Rule closing_rules[] = {
      .summary = "keeps the first of a repeated target",
      .traits = RULE_NOT_IN_PROBES,
      .apply = drop_duplicate_targets},
-    {.name = "stub-mode",
+    {.name = RULE_STUBS,
      .summary = "chooses weak or static stubs for kernel templates",
      .apply = choose_stub_mode},
     // Planning applies these, once the command is final.
-    {.name = "mixed-toolkits", .summary = "stops or warns when a CMake build tree mixes toolkits"},
-    {.name = "settings-in-depfile",
-     .summary = "rebuilds an object when the settings that shaped it change"},
-    {.name = "cache-fingerprint",
+    {.name = RULE_MIXED, .summary = "stops or warns when a CMake build tree mixes toolkits"},
+    {.name = RULE_DEPFILE, .summary = "rebuilds an object when the settings that shaped it change"},
+    {.name = RULE_FINGERPRINT,
      .summary = "lets a cache in front of the shim see its settings and toolkit"},
-    {.name = "long-command", .summary = "moves arguments to options files when Windows needs it"},
+    {.name = RULE_LONG_COMMAND,
+     .summary = "moves arguments to options files when Windows needs it"},
     {0},
 };
 

@@ -3,6 +3,13 @@
 
 #include "rules/rule.h"
 
+// The rules that other stages apply or look for.
+#define RULE_STUBS "stub-mode"
+#define RULE_MIXED "mixed-toolkits"
+#define RULE_DEPFILE "settings-in-depfile"
+#define RULE_FINGERPRINT "cache-fingerprint"
+#define RULE_LONG_COMMAND "long-command"
+
 typedef VEC(Rule) Rules;
 
 // Every rule: the built-in ones and those of `settings`. Returns NULL, or an error that names the

@@ -5,8 +5,6 @@
 
 #include "settings/keys.h"
 
-#define VARIABLE_PREFIX "NVCC_SHIM_"
-
 static const char *unquoted(const char *value) {
     size_t length = strlen(value);
     bool quoted =
@@ -79,7 +77,7 @@ const char *layer_add_text(Settings *settings, const char *text, size_t size, co
 }
 
 const char *layer_add_variable(Settings *settings, const char *name, const char *value) {
-    const char *suffix = text_after(name, VARIABLE_PREFIX);
+    const char *suffix = text_after(name, SETTING_PREFIX);
     if (!suffix || !*value || text_equal(suffix, "CONFIG"))
         return NULL;
     const Key *key = key_find(text_lower(suffix));
@@ -97,5 +95,5 @@ const char *layer_add_variable(Settings *settings, const char *name, const char 
     char *upper = text_copy(nearest, strlen(nearest));
     for (char *c = upper; *c; c++)
         *c = (char)toupper((unsigned char)*c);
-    return text_format("%s: unknown setting; did you mean " VARIABLE_PREFIX "%s?", name, upper);
+    return text_format("%s: unknown setting; did you mean " SETTING_PREFIX "%s?", name, upper);
 }

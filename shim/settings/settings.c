@@ -86,7 +86,7 @@ static int compare_variables(const void *a, const void *b) {
 }
 
 static const char *add_variables(Settings *settings) {
-    Strings names = env_names("NVCC_SHIM_");
+    Strings names = env_names(SETTING_PREFIX);
     if (names.count)
         qsort(names.items, names.count, sizeof *names.items, compare_variables);
     const char *error = NULL;
@@ -98,8 +98,8 @@ static const char *add_variables(Settings *settings) {
 const char *settings_load(SettingsUse use, Settings *settings) {
     *settings = (Settings){.use = use};
     const char *named = named_file();
-    const char *error =
-        layer_add_text(settings, embedded_defaults_ini, strlen(embedded_defaults_ini), "default");
+    const char *error = layer_add_text(settings, embedded_defaults_ini,
+                                       strlen(embedded_defaults_ini), DEFAULT_ORIGIN);
     if (!error)
         error = add_user_file(settings);
     if (!error)

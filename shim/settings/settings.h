@@ -7,6 +7,9 @@
 #include "base/ini.h"
 #include "base/vec.h"
 
+#define SETTING_PREFIX "NVCC_SHIM_" // of the variable for each key
+#define DEFAULT_ORIGIN "default"    // of the built-in entries
+
 typedef enum { STUB_AUTO, STUB_PER_FILE, STUB_WEAK } StubMode;
 typedef enum { SMOKE_WARN, SMOKE_REQUIRE, SMOKE_OFF } SmokeMode;
 

@@ -7,7 +7,7 @@
 #include "settings/keys.h"
 
 static bool is_default(const IniEntry *entry) {
-    return text_equal(entry->origin, "default");
+    return text_equal(entry->origin, DEFAULT_ORIGIN);
 }
 
 static void show_entry(const IniEntry *entry) {

@@ -13,6 +13,8 @@
 
 enum { QUERY_TIMEOUT_MS = 20 * 1000 };
 
+static const char no_driver[] = "no NVIDIA driver is installed";
+
 // The library path can put a forward-compatibility driver in front of the installed one.
 static const char *const variables[] = {"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER",
                                         "CUDA_FORCE_PTX_JIT", "CUDA_DISABLE_PTX_JIT",
@@ -42,7 +44,7 @@ static Strings read_architectures(const char *text) {
 
 static const char *why_absent(const char *complaint) {
     if (strstr(complaint, "load_driver_entries") || strstr(complaint, "CUDA_ERROR_STUB_LIBRARY"))
-        return "no NVIDIA driver is installed";
+        return no_driver;
     if (!strstr(complaint, "CUDA_ERROR_NO_DEVICE"))
         return NULL;
     const char *visible = env_get("CUDA_VISIBLE_DEVICES");
@@ -64,7 +66,7 @@ GpuCensus gpu_census(const Toolkit *toolkit) {
     const char *complaint = text_trim(buffer_text(answer.errors));
     const char *absence = why_absent(complaint);
     if (!absence && answer.failure && !gpu_driver().present)
-        absence = "no NVIDIA driver is installed";
+        absence = no_driver;
     if (absence)
         return (GpuCensus){.problem = absence, .absent = true};
     if (answer.failure || !*complaint)

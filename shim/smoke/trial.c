@@ -172,9 +172,9 @@ static Verdict launch(const char *program, Strings architectures) {
 static Verdict try_recipe(Strings arguments) {
     const char *folder = arguments.items[FOLDER];
     // The flags already hold what these would add. Nor is this the compile that a cache handed on.
-    env_set("NVCC_PREPEND_FLAGS", NULL);
-    env_set("NVCC_APPEND_FLAGS", NULL);
-    env_set("_NVCC_SHIM_PLANNED", NULL);
+    env_set(PREPEND_VARIABLE, NULL);
+    env_set(APPEND_VARIABLE, NULL);
+    env_set(PLANNED_VARIABLE, NULL);
     Settings settings;
     Toolkit toolkit;
     const char *error = settings_load(FOR_INSPECTION, &settings);

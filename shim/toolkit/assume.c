@@ -30,8 +30,6 @@ static const struct {
     {"120f 121 121a 121f", VERSION(12, 9), UINT_MAX},
 };
 
-#define NEWEST_KNOWN VERSION(13, 2)
-
 Toolkit toolkit_assume(Version version) {
     unsigned number = version_number(version);
     Toolkit toolkit = {
@@ -42,7 +40,7 @@ Toolkit toolkit_assume(Version version) {
         .marks_static_stub = number >= VERSION(12, 8),
     };
     // A newer toolkit has targets that this table lacks, so none are claimed for it.
-    for (size_t i = 0; i < COUNT_OF(targets) && number && number <= NEWEST_KNOWN; i++)
+    for (size_t i = 0; i < COUNT_OF(targets) && number && number <= NEWEST_KNOWN_CUDA; i++)
         if (targets[i].since <= number && number < targets[i].gone_in)
             strings_append(&toolkit.architectures, text_split(targets[i].names, " "));
     return toolkit;

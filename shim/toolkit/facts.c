@@ -15,7 +15,7 @@
 #include "toolkit/memo.h"
 #include "toolkit/places.h"
 
-enum { ANSWER_TIMEOUT_MS = 60000, RETRY_SECONDS = 300 };
+enum { RETRY_SECONDS = 300 };
 
 #define TEST_PREFIX "nvcc-shim-prefix"
 
@@ -71,7 +71,7 @@ Strings facts_read_architectures(const char *help_output) {
 
 // The build's own flags must not colour an answer that every build will share.
 static Answer ask(Strings argv) {
-    static const char *const names[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
+    static const char *const names[] = {PREPEND_VARIABLE, APPEND_VARIABLE};
     const char *values[COUNT_OF(names)];
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         values[i] = env_get(names[i]);

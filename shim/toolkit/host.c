@@ -11,8 +11,6 @@
 #include "toolkit/memo.h"
 #include "toolkit/places.h"
 
-enum { ANSWER_TIMEOUT_MS = 60000 };
-
 // The fields of the memo. The include folders come last.
 enum { FIELD_KIND, FIELD_VERSION, FIELD_GLIBC, FIELD_TARGET, FIELD_FOLDERS };
 

@@ -16,6 +16,8 @@ typedef struct {
 
 // VERSION(12, 8) orders like version_number.
 #define VERSION(major, minor) ((major)*1000U + (minor))
+// The newest toolkit that the tables of options and targets describe.
+#define NEWEST_KNOWN_CUDA VERSION(13, 2)
 
 static inline unsigned version_number(Version version) {
     return VERSION(version.major, version.minor);
@@ -47,10 +49,18 @@ typedef struct {
     Strings arguments; // the rest
 } Invocation;
 
+// nvcc reads these as arguments, before and after those of its command line.
+#define PREPEND_VARIABLE "NVCC_PREPEND_FLAGS"
+#define APPEND_VARIABLE "NVCC_APPEND_FLAGS"
 // Names the script that a shim above this one is running as its nvcc.
 #define SCRIPT_VARIABLE "_NVCC_SHIM_SCRIPT"
 // Set for the shim that ccache calls back on a miss, with a command that has been planned already.
 #define PLANNED_VARIABLE "_NVCC_SHIM_PLANNED"
+// Its value when that plan has left the stubs to the steps.
+#define PLANNED_BUT_FOR_STUBS "stubs-undecided"
+
+// How long nvcc or a host compiler may take to describe itself.
+enum { ANSWER_TIMEOUT_MS = 60000 };
 
 // When another shim is asking whether this program is a shim, answers and ends the process.
 Invocation invocation_read(Strings arguments, const Settings *settings);
