@@ -74,7 +74,6 @@ bool launcher_take_back(Plan *plan) {
         if (!text_starts_with(*argument, KEY_OPTION))
             strings_push(&argv, *argument);
     plan->argv = argv;
-    plan->cache = NULL;
     return true;
 }
 
@@ -119,9 +118,7 @@ Strings launcher_begin(const Plan *plan) {
         return ccache_command(plan);
     if (!places_is_cache(plan->cache) || !expects_hit(plan))
         return (Strings){0};
-    Strings argv = STRINGS(plan->cache);
-    strings_append(&argv, plan->argv);
-    return argv;
+    return plan_argv_with_cache(plan);
 }
 
 // sccache caches only the compiles that make an object from one source.

@@ -117,20 +117,14 @@ bool details_exist(const char *name) {
 
 // Tries the rule on a copy of the command, so that no note offers one that would do nothing.
 static bool would_change(const char *rule_name, const Plan *plan) {
-    Rules rules = {0};
-    rules_list(plan->settings, &rules);
+    const Rule *rule = rules_find(plan->rules, rule_name);
+    if (!rule || rule_is_on(rule, plan->settings))
+        return false;
     Command command = command_copy(&plan->command);
-    Call call = {.settings = plan->settings,
-                 .toolkit = &plan->toolkit,
-                 .command = &command,
-                 .is_explained = true,
-                 .host_slot = plan->host_slot};
-    VEC_EACH (rule, &rules) {
-        if (!text_equal(rule->name, rule_name) || rule_is_on(rule, plan->settings))
-            continue;
-        call.rule = rule;
-        rule->apply(&call);
-    }
+    Call call = plan_call(plan, &command);
+    call.is_explained = true;
+    call.rule = rule;
+    rule->apply(&call);
     return call.changes.count > 0;
 }
 

@@ -56,9 +56,8 @@ static Strings notes_on(const Plan *plan) {
 }
 
 static const char *pasteable(const Plan *plan) {
-    Strings argv = plan->cache ? STRINGS(plan->cache) : (Strings){0};
-    strings_append(&argv, plan->argv);
-    return paste_command(plan->environment, argv, plan->command.dialect.platform);
+    return paste_command(plan->environment, plan_argv_with_cache(plan),
+                         plan->command.dialect.platform);
 }
 
 static const char *describe_host(const Plan *plan) {

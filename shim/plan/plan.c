@@ -18,11 +18,10 @@ static bool can_prefix_steps(const Plan *plan) {
 }
 
 bool plan_prefixes_steps(const Plan *plan) {
-    return (plan->kind == CALL_COMPILE || plan->kind == CALL_LINK) && !plan->shows_steps &&
-           can_prefix_steps(plan);
+    return plan->kind == CALL_COMPILE && !plan->shows_steps && can_prefix_steps(plan);
 }
 
-static Call call_of(const Plan *plan, Command *command) {
+Call plan_call(const Plan *plan, Command *command) {
     return (Call){.settings = plan->settings,
                   .toolkit = &plan->toolkit,
                   .command = command,
@@ -37,7 +36,7 @@ bool plan_rule_is_on(const Plan *plan, const char *name) {
 
 Host plan_host(const Plan *plan) {
     Command command = plan->command;
-    Call call = call_of(plan, &command);
+    Call call = plan_call(plan, &command);
     return call_host(&call);
 }
 
@@ -92,7 +91,7 @@ static void fold_environment(Plan *plan, CommandLine line) {
 
 // Leaves the plan's argv as it is when the repairs cannot make the command readable.
 static const char *apply_rules(Plan *plan, CommandLine line, Probe probe) {
-    Call call = call_of(plan, &plan->command);
+    Call call = plan_call(plan, &plan->command);
     call.probe = probe;
     call.steps_are_seen = can_prefix_steps(plan);
     // A rule that runs nvcc gives it the whole command, so nvcc must not read these as well.
@@ -174,6 +173,12 @@ const char *plan_explain(const Settings *settings, const Toolkit *toolkit, Invoc
     if (assumptions.host)
         *plan->host_slot = (HostSlot){.is_assumed = true, .host = *assumptions.host};
     return complete(plan, invocation.arguments, assumptions.platform);
+}
+
+Strings plan_argv_with_cache(const Plan *plan) {
+    Strings argv = plan->cache ? STRINGS(plan->cache) : (Strings){0};
+    strings_append(&argv, plan->argv);
+    return argv;
 }
 
 Strings plan_argv_with_threads(const Plan *plan, uint32_t threads) {

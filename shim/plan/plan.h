@@ -60,9 +60,13 @@ typedef struct {
 const char *plan_explain(const Settings *settings, const Toolkit *toolkit, Invocation invocation,
                          Assumptions assumptions, Plan *plan);
 
+// What a rule sees, with `command` in place of the plan's own.
+Call plan_call(const Plan *plan, Command *command);
 bool plan_rule_is_on(const Plan *plan, const char *name);
 // The host compiler that the plan's command uses. The first call may cost system calls.
 Host plan_host(const Plan *plan);
 
+// The plan's argv, after its cache if it has one.
+Strings plan_argv_with_cache(const Plan *plan);
 // The plan's argv, with `--threads=N` in place of any that the user gave.
 Strings plan_argv_with_threads(const Plan *plan, uint32_t threads);
