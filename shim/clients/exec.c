@@ -132,11 +132,11 @@ static void advise_jobs(const Settings *settings, Strings command) {
 
 // CMake keeps the compiler that it found first, whatever the environment says later.
 static const CMakeTree *tree_without_shim(Strings command) {
-    Strings folders = STRINGS(".");
+    const char *given = ".";
     VEC_EACH (word, &command)
         if (word != command.items && strings_contain(STRINGS("--build", "-B", "-C"), word[-1]))
-            folders = STRINGS(*word);
-    const char *folder = file_real_path(folders.items[0]);
+            given = *word;
+    const char *folder = file_real_path(given);
     const CMakeTree *tree = folder ? cmake_tree_find(folder) : NULL;
     if (!tree || !tree->compiler || (tree->launcher && strstr(tree->launcher, "nvcc-shim")) ||
         strings_contain(command, "--fresh"))

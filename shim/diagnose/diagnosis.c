@@ -118,9 +118,7 @@ const char *diagnoses_read(const char *text, Diagnoses *diagnoses) {
 
 Diagnoses diagnoses_built_in(void) {
     Diagnoses diagnoses = {0};
-    const char *error = diagnoses_read(embedded_diagnoses_ini, &diagnoses);
-    if (error)
-        message_fatal("%s", error);
+    message_fatal_if(diagnoses_read(embedded_diagnoses_ini, &diagnoses));
     return diagnoses;
 }
 

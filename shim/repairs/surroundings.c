@@ -24,7 +24,6 @@ void replace_temporary_folder(Call *call) {
     if (!fault)
         return;
     call_set_variable(call, "TMPDIR", "/tmp");
-    env_set("TMPDIR", "/tmp"); // at once, for a later rule that runs nvcc
     call_report(call, "set TMPDIR to /tmp in place of %s, because %s", folder, fault);
 }
 

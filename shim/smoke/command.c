@@ -29,24 +29,19 @@ int smoke_command(Strings arguments) {
     if (arguments.count && text_equal(arguments.items[0], TRIAL_ARGUMENT))
         return trial_main(strings_after(arguments, 1));
     Settings settings;
-    const char *error = settings_load(FOR_INSPECTION, &settings);
-    if (error)
-        message_fatal("%s", error);
+    message_fatal_if(settings_load(FOR_INSPECTION, &settings));
     Invocation invocation = invocation_read(arguments, &settings);
     Toolkit toolkit;
-    error = toolkit_find(&settings, invocation.nvcc, &toolkit);
-    if (error)
-        message_fatal("%s", error);
+    message_fatal_if(toolkit_find(&settings, invocation.nvcc, &toolkit));
 
     Plan plan;
-    error = recipe_plan(&settings, &toolkit, invocation.arguments, &plan);
+    const char *error = recipe_plan(&settings, &toolkit, invocation.arguments, &plan);
     // `arch = native` cannot be planned without a GPU, and that is no failure here.
     if (error && settings.arch && gpu_census(&toolkit).absent) {
         message_note("%s", error);
         return EXIT_SKIPPED;
     }
-    if (error)
-        message_fatal("%s", error);
+    message_fatal_if(error);
     Recipe recipe = recipe_make(&plan, gpu_driver());
     Verdict verdict = trial_run(&recipe);
     return report(&recipe, &verdict);

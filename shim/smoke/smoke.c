@@ -37,7 +37,7 @@ static const char *why_exempt(const Plan *plan) {
         return "off";
     if (plan->is_probe)
         return "none in a build system's probe";
-    if (plan->kind != CALL_COMPILE || plan->is_dry_run || !recipe_applies(plan))
+    if (plan->kind != CALL_COMPILE || !recipe_applies(plan))
         return "none: this call puts no kernel in a program";
     return NULL;
 }
