@@ -1,4 +1,4 @@
-// The two things that the shim adds to Jansson. Values live in the arena and need no json_decref.
+// What the shim adds to Jansson. Values live in the arena and need no json_decref.
 #pragma once
 
 #include <jansson.h>

@@ -24,8 +24,7 @@ static const char *const variables[] = {
 Front fingerprint_front(void) {
     if (env_get("UNCACHED_ERR_FD") && env_get("CCACHE_DISABLE"))
         return FRONT_CCACHE;
-    // sccache's server gives its jobserver to each compiler that it runs, under cargo's name for
-    // it.
+    // sccache's server gives its jobserver to each compiler, in cargo's variable.
     return env_get("CARGO_MAKEFLAGS") && !env_get("CARGO_MANIFEST_DIR") ? FRONT_SCCACHE
                                                                         : FRONT_NONE;
 }

@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *text; // NULL when the toolkits agree
-    bool is_grave;
+    bool is_grave;    // the link would be wrong, so a compile of CMake's own is refused
 } Mixture;
 
 // Compares the toolkit with what its build tree was configured with.

@@ -44,14 +44,14 @@ typedef struct {
 typedef enum {
     EVENT_ENDED,     // the child is gone, and `ending` and its streams are complete
     EVENT_RUNG,      // the bell rang
-    EVENT_TIMEOUT,   //
+    EVENT_TIMEOUT,   // the time is up
     EVENT_CANCELLED, // the shim was told to stop: clean up, then call os_end_cancelled
 } Event;
 
 // 0, or a libuv error code.
 int os_spawn(const Launch *launch, Child *child);
-// Reads the child's streams until something happens. Child and bell may be NULL; -1 never times
-// out.
+// Reads the child's streams until something happens. Child and bell may be NULL. A timeout of -1
+// waits without end.
 Event os_wait(Child *child, Bell *bell, int timeout_ms);
 
 // Each of these covers the child's descendants too.
@@ -64,8 +64,8 @@ bool os_was_killed(Ending ending);
 
 // Ends whatever this process's children left running, but no server that they started.
 void os_end_strays(void);
-// Should this process be killed outright from now on, its strays are ended and `clean_up` is
-// called.
+// Should this process be killed outright from now on, its strays are ended. Except on Windows,
+// `clean_up` is then called.
 void os_guard(void (*clean_up)(const void *context), const void *context);
 
 // Becomes the program. Returns only a libuv error code.

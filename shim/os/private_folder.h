@@ -1,3 +1,4 @@
+// Making the folder that os_is_private_folder accepts.
 #pragma once
 
 #include <stdbool.h>

@@ -1,7 +1,7 @@
 // An nvcc command line, as typed arguments that remember their spelling and where they came from.
 //
-// The parser refuses nothing that nvcc would: an unknown option, an empty word, `@file`, a byte
-// order mark and an option with no value all become arguments, for the rules to repair.
+// The parser takes what nvcc would refuse: an unknown option, an empty word, `@file`, a byte order
+// mark and an option with no value all become arguments, for the rules to repair.
 #pragma once
 
 #include <stdbool.h>
@@ -10,7 +10,6 @@
 #include "parse/words.h"
 
 enum {
-
     COMMAND_MOST_FILES = 1000,     // an options file counts each time that it is named
     COMMAND_MOST_BYTES = 32 << 20, // in all options files together
     COMMAND_DEEPEST_FILE = 15,     // nvcc's own limit

@@ -23,8 +23,7 @@ void repair_repeat(Call *call, bool (*step)(Call *call)) {
             return;
 }
 
-// nvcc splits the list at commas and takes one level of backslashes off. Then sh reads what is
-// left.
+// nvcc splits the list at commas and takes one level of backslashes off. Then sh reads the rest.
 static void add_quoted(Buffer *list, const char *word) {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
                                 "-_+=/.:@%,";
@@ -75,8 +74,7 @@ const char *repair_provide_file(const Call *call, const char *name, const char *
     return path ? path : provide_under(call, call->settings->ledger_dir, name, text);
 }
 
-// The tests that the compiler works at all get the project's own flags, and must pass as its build
-// will.
+// The tests that the compiler works at all get the project's flags, and must pass like its build.
 bool repair_is_feature_check(const Call *call) {
     if (call->probe != PROBE_CHECK)
         return false;

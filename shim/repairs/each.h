@@ -48,8 +48,7 @@ void replace_temporary_folder(Call *call);
 void pick_host_compiler(Call *call);
 void allow_missing_return(Call *call);
 
-// Replaces an argument and reports it as "OLD became NEW, because WHY" or "removed OLD, because
-// WHY".
+// Edits an argument, and reports "OLD became NEW, because WHY" or "removed OLD, because WHY".
 void repair_replace(Call *call, Argument *argument, Strings words, const char *why);
 // For an edit after which the following words read differently. `step` returns true when it has
 // made one, and is then called again on the reparsed command.

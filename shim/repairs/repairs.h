@@ -1,4 +1,4 @@
-// The rules that repair a command which nvcc would refuse. They run before every other rule.
+// The rules that repair a command which nvcc would refuse. Only windows-paths runs before them.
 #pragma once
 
 #include "rules/rule.h"

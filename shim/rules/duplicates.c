@@ -62,7 +62,6 @@ typedef struct {
     Argument *argument;
     const char *spelling;
     size_t option;
-
     const char *value; // NULL when it is the next word
 } PtxasWord;
 
@@ -87,7 +86,6 @@ static PtxasWords read_ptxas_words(const Command *command) {
         PassedWords words = passed_words(argument->value, command->dialect.platform);
         VEC_EACH (word, &words) {
             PtxasWord each = read_ptxas_option(word->text);
-
             PtxasWord *previous = all.count ? &all.items[all.count - 1] : NULL;
             if (previous && !previous->value) {
                 previous->value = word->text;

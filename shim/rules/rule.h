@@ -69,7 +69,7 @@ struct Rule {
 void call_report(Call *call, const char *format, ...) PRINTF_LIKE(2, 3);
 // Stops the call: nothing is compiled, and no other rule runs. The first error stands.
 void call_fail(Call *call, const char *format, ...) PRINTF_LIKE(2, 3);
-// Sets a variable for nvcc, or unsets it with NULL.
+// Sets a variable for nvcc, or unsets it with NULL. A later rule that runs nvcc gets it too.
 void call_set_variable(Call *call, const char *name, const char *value);
 // Applies the edits so far, for a rule that needs to see its own. False after an error.
 bool call_reparse(Call *call);

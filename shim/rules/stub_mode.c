@@ -1,7 +1,6 @@
 // From CUDA 13 the host stub of a kernel template is static, so another file cannot launch it.
 // Weak stubs mend that, but let one file's kernel stand in for another's. So only a file that
 // offers a kernel to others, by an explicit instantiation or specialisation, gets them.
-
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
@@ -31,7 +30,6 @@ static bool shapes_output(const Argument *argument) {
     case OPT_THREADS:
     case OPT_JOBSERVER:
         return true;
-
     default:
         return argument->kind == ARGUMENT_INPUT ||
                options[argument->id].traits & (SETS_PHASE | SHOWS_STEPS);

@@ -22,7 +22,7 @@ enum { RETRY_SECONDS = 300 };
 // The fields of the memo.
 enum {
     FIELD_KIND,    // "nvcc" or "shim"
-    FIELD_VERSION, //
+    FIELD_VERSION, // as version_text gives it
     FIELD_ARCHITECTURES,
     FIELD_ABILITIES, // "prefix" and "stub"
     FIELD_BEHIND,    // the nvcc that a script runs, or ""

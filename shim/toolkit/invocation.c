@@ -9,8 +9,7 @@
 #include "toolkit/facts.h"
 #include "toolkit/places.h"
 
-// nvcc-12.8 and nvcc_wrapper.sh are compilers. nvcc_test.cu is not, even where every file can be
-// run.
+// nvcc-12.8 and nvcc_wrapper.sh are compilers. nvcc_test.cu is not, even when it is executable.
 static bool names_nvcc(const char *argument) {
     const char *name = places_program_name(os_platform, argument);
     if (argument[0] == '-' || !strstr(name, "nvcc"))

@@ -16,6 +16,5 @@ const char *places_program_name(Platform platform, const char *path);
 // Whether the name is that of ccache or sccache.
 bool places_is_cache(const char *path);
 bool places_is_ccache(const char *path);
-// A program given by its path or by a bare name, or NULL. On PATH, links to a cache are passed
-// over.
+// A program given by its path or a bare name, or NULL. Links to a cache on PATH are passed over.
 const char *places_find_program(const char *given);

@@ -1,5 +1,4 @@
-// Not uv_spawn, which searches the current folder, and lets the child run before it can be put in
-// a job.
+// Not uv_spawn, which searches the current folder, and lets the child run before it is in a job.
 #include "os/child.h"
 
 #include <stdio.h>
