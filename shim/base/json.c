@@ -1,7 +1,5 @@
 #include "base/json.h"
 
-#include <string.h>
-
 #include "base/arena.h"
 #include "base/text.h"
 

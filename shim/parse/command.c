@@ -1,7 +1,5 @@
 #include "parse/command.h"
 
-#include <string.h>
-
 #include "parse/parser.h"
 
 static void add_words(Words *words, Strings texts, Origin origin) {

@@ -1,7 +1,5 @@
 #include "parse/parser.h"
 
-#include <string.h>
-
 #include "base/arena.h"
 #include "base/file.h"
 #include "base/path.h"

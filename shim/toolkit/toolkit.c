@@ -2,7 +2,6 @@
 #include "toolkit/toolkit.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/env.h"
 #include "base/file.h"
