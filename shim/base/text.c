@@ -23,10 +23,12 @@ void buffer_add_text(Buffer *buffer, const char *text) {
 PRINTF_LIKE(2, 0) static void add_formatted(Buffer *buffer, const char *format, va_list values) {
     va_list again;
     va_copy(again, values);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, values);
-    buffer->items = vec_reserve(buffer->items, 1, buffer->count + size, &buffer->capacity);
-    vsnprintf(buffer->items + buffer->count, size + 1, format, again);
-    buffer->count += size;
+    char brief[256]; // most texts fit, and are then formatted only once
+    size_t size = (size_t)vsnprintf(brief, sizeof brief, format, values);
+    char *text = size < sizeof brief ? brief : arena_alloc(size + 1);
+    if (text != brief)
+        vsnprintf(text, size + 1, format, again);
+    buffer_add(buffer, text, size);
     va_end(again);
 }
 
@@ -214,6 +216,10 @@ const char *text_suggest(const char *word, Strings candidates, const char *what)
     const char *nearest = text_nearest(word, candidates);
     return nearest ? text_format("did you mean `%s`?", nearest)
                    : text_format("%s are %s", what, text_join(candidates, ", "));
+}
+
+bool text_is_slip(const char *a, const char *b) {
+    return edit_distance(a, b) == 1;
 }
 
 const char *text_size(uint64_t bytes) {

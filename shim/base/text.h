@@ -54,6 +54,9 @@ const char *text_nearest(const char *word, Strings candidates);
 // "did you mean `jobs`?", or else "WHAT are a, b, c".
 const char *text_suggest(const char *word, Strings candidates, const char *what);
 
+// Whether one typing mistake, and exactly one, parts the two.
+bool text_is_slip(const char *a, const char *b);
+
 // "734 MB" or "5.2 GB", in powers of 1024.
 const char *text_size(uint64_t bytes);
 const char *text_megabytes(double megabytes);

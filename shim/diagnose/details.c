@@ -20,6 +20,8 @@ static void tell_architecture(const char *line, const Plan *plan, Advice *advice
         return;
     advice->cause = text_format("this nvcc cannot build for sm%s; its targets are %s", number,
                                 text_join(plan->toolkit.architectures, " "));
+if (plan->settings->arch)
+advice->remedy = text_format("change the `arch` setting, which is %s", plan->settings->arch);
 }
 
 static void tell_other_toolkits(const char *line, const Plan *plan, Advice *advice) {
@@ -95,13 +97,20 @@ static void tell_unknown_option(const char *line, const Plan *plan, Advice *advi
     }
 }
 
+static void tell_slip(const char *line, const Plan *plan, Advice *advice) {
+    if (!option_slip_for(quoted_word(line)))
+        return;
+    tell_unknown_option(line, plan, advice);
+    advice->repair = NULL;
+}
+
 static const struct Detail {
     const char *name;
     void (*tell)(const char *line, const Plan *plan, Advice *advice);
 } details[] = {
     {"architecture", tell_architecture},     {"other-toolkits", tell_other_toolkits},
     {"stray-input", tell_stray_input},       {"swallowed-flag", tell_swallowed_flag},
-    {"unknown-option", tell_unknown_option},
+    {"unknown-option", tell_unknown_option}, {"slip", tell_slip},
 };
 
 static const struct Detail *find_detail(const char *name) {
@@ -130,7 +139,7 @@ static bool would_change(const char *rule_name, const Plan *plan) {
 
 Advice details_advise(const Finding *finding, const Plan *plan) {
     const Diagnosis *diagnosis = finding->diagnosis;
-    Advice advice = {.cause = diagnosis->cause, .remedy = diagnosis->remedy};
+    Advice advice = {.cause = diagnosis->cause, .remedy = diagnosis->remedy, .repair = diagnosis->repair};
     VEC_EACH (offer, &diagnosis->offers)
         if (!plan || would_change(text_copy(*offer, strcspn(*offer, " ")), plan))
             strings_push(&advice.offers, text_format("NVCC_SHIM_ENABLE=%s", *offer));

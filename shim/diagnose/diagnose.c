@@ -80,9 +80,9 @@ static void print_finding(const Finding *finding, const char *name) {
     printf("%s:%" PRIu64 ": %s\n", name, finding->line, finding->excerpt);
     printf("    cause:  %s [%s]\n", advice.cause, finding->diagnosis->name);
     printf("    remedy: %s\n", advice.remedy);
-    if (finding->diagnosis->repair)
+    if (advice.repair)
         printf("    or:     build through nvcc-shim, whose rule %s repairs this\n",
-               finding->diagnosis->repair);
+               advice.repair);
     VEC_EACH (offer, &advice.offers)
         printf("    or:     through nvcc-shim, %s\n", *offer);
 }

@@ -51,3 +51,5 @@ bool option_exists(OptionId id, Version cuda);
 const char *option_name(OptionId id);
 // Every spelling, with its dashes.
 Strings option_spellings(void);
+// The option, such as "-Wreorder", that a word is one typing mistake from, or NULL.
+const char *option_slip_for(const char *word);

@@ -20,6 +20,9 @@ static const struct {
 };
 
 static Probe recognise_path(const char *path) {
+    // A link can have thousands of inputs, nearly all without any of the signs' rare parts.
+    if (!strstr(path, "CMake") && !strstr(path, "cmake") && !strstr(path, "meson-"))
+        return PROBE_NONE;
     Buffer framed = {0};
     buffer_format(&framed, "/%s/", path);
     VEC_EACH (c, &framed)

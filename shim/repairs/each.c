@@ -51,6 +51,20 @@ const char *repair_for_host(const Call *call, Strings words) {
     return buffer_text(option);
 }
 
+void repair_keep_warning_order(Call *call, const Argument *end) {
+    if (!command_has(call->command, OPT_FORWARD_UNKNOWN_TO_HOST_COMPILER) &&
+        !command_has(call->command, OPT_FORWARD_UNKNOWN_OPTS))
+        return;
+    VEC_EACH (argument, &call->command->arguments) {
+        if (argument == end)
+            return;
+        if (argument->kind == ARGUMENT_UNKNOWN && !argument->is_edited &&
+            text_starts_with(argument->value, "-W") && !strpbrk(argument->value, ", "))
+            repair_replace(call, argument, STRINGS(repair_for_host(call, argument_words(argument))),
+                           "it must stay ahead of a later warning flag");
+    }
+}
+
 static const char *provide_under(const Call *call, const char *root, const char *name,
                                  const char *text) {
     if (!root || strpbrk(root, "\"'`\\$")) // nvcc cannot pass these on in a path

@@ -55,6 +55,9 @@ void repair_replace(Call *call, Argument *argument, Strings words, const char *w
 void repair_repeat(Call *call, bool (*step)(Call *call));
 // The -Xcompiler option through which the host compiler gets exactly these words.
 const char *repair_for_host(const Call *call, Strings words);
+// nvcc puts forwarded words after -Xcompiler's, where they would undo a later warning flag that a
+// repair has made one of those. This makes the forwarded -W flags before `end` the same, in place.
+void repair_keep_warning_order(Call *call, const Argument *end);
 // The path of a file in the state folder that holds this text, or NULL when none can be kept.
 const char *repair_provide_file(const Call *call, const char *name, const char *text);
 // Whether a build system is asking if some flag or code works, so that no flag may be dropped.

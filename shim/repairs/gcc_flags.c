@@ -1,5 +1,6 @@
 // gcc's and clang's flags, given to nvcc. Only words with the shape of one are passed on, so that a
 // misspelt option of nvcc's stays nvcc's error.
+#include <ctype.h>
 #include <string.h>
 
 #include "base/arena.h"
@@ -8,7 +9,7 @@
 static const char single_flags[] =
     // Code, warnings and debugging.
     "-f?* -m?* -W* -pedantic -pedantic-errors -pthread -pipe -p -H -coverage --coverage "
-    "--param=* -traditional-cpp -trigraphs -undef -Q?* -g0 -g1 -g2 -g3 -ggdb* -gdwarf* -gz "
+    "--param=* -traditional-cpp -ansi -trigraphs -undef -Q?* -g0 -g1 -g2 -g3 -ggdb* -gdwarf* -gz "
     "-gz=* -gno-* -gsplit-dwarf* -gstrict-dwarf -grecord-* -gline-* -gmlt -gcolumn-info "
     "-g*pubnames -glldb -gas-loc* -g*-location-views* -gstatement-frontiers -ginline-points "
     "-gbtf -gctf* -gdescribe-dies -gtoggle "
@@ -27,14 +28,14 @@ static const char flags_with_value[] =
 
 // What is shaped like a flag of gcc's but is meant for nvcc, or is another rule's.
 static const char not_for_host[] =
-    "-fmad* -ftz* -fatbin* -fdevice* -forward-* -force-cl* -maxr* -machine* -W*gpu* -Wl,* "
+    "-fmad* -ftz* -fatbin* -fdevice* -forward-* -force-cl* -maxr* -machine* -Wno-*gpu-t* -Wl,* "
     "-Wdefault-stre* -Wext-lambda* -m32 -W*launch-bou*";
 
 static bool is_single_flag(const Call *call, const char *word) {
     // These change the preprocessor's output, which a compile could no longer read.
     if (repair_matches(word, "-P -C -CC -dM -dI -dN -dU"))
         return job_phase(call->command) == OPT_PREPROCESS;
-    return repair_matches(word, single_flags) && !repair_matches(word, not_for_host) &&
+    return repair_matches(word, single_flags) && !repair_matches(word, not_for_host) && !option_slip_for(word) &&
            !repair_is_new_to_nvcc(call, text_copy(word, strcspn(word, "=")));
 }
 
@@ -47,7 +48,7 @@ static Strings parted(const char *word) {
     } joined[] = {{"-isystem", "-isystem?*"}, {"-include", "-include*.*"}, {"-MF", "-MF?*"},
                   {"-MT", "-MT?*"},           {"-x", "-xcu -xc++ -xc"},    {"-o", "-o*.* -o*/*"}};
     for (size_t i = 0; i < COUNT_OF(joined); i++)
-        if (repair_matches(word, joined[i].globs) && !strchr(word, '='))
+        if (repair_matches(word, joined[i].globs) && word[strcspn(word, "/=")] != '=')
             return STRINGS(joined[i].name, word + strlen(joined[i].name));
     return (Strings){0};
 }
@@ -124,12 +125,29 @@ void pass_gcc_flags(Call *call) {
 // Whether the comma between a host flag and the next item is a part of that flag.
 static bool continues(const char *flag, const char *item) {
     if (repair_matches(flag, "-fsanitize*=* -fno-sanitize*=*"))
-        return item[0] != '-';
+        return isalpha((unsigned char)item[0]);
     if (repair_matches(flag, "-Wl -Wp -Wa"))
         return true;
-    bool is_compilers =
-        repair_matches(item, "-W* -f* -pthread -march=*") && !repair_matches(item, "-fini*");
+    bool is_compilers = repair_matches(item, "-W* -f* -pthread -march=* -std=* -g*") &&
+                        !repair_matches(item, "-fini* -gc-sections");
+    // The linker has an -O1 of its own, which distributions pass. Nothing else here is the linker's.
+    if (text_starts_with(flag, "-Wl"))
+        is_compilers |= repair_matches(item, "-O2 -O3 -Os -Og -Ofast -D* -U* -I* -m?*") &&
+                        !text_starts_with(item, "-melf");
     return repair_matches(flag, "-W?\\,*") && !is_compilers;
+}
+
+// -Xcompiler's value is text for a shell, which would expand the loader's $ORIGIN to nothing.
+static const char *with_origin_kept(const char *item) {
+    if (strpbrk(item, "'\\"))
+        return item;
+    Buffer kept = {0};
+    for (const char *c = item; *c; c++) {
+        if (*c == '$' && repair_matches(c + 1, "ORIGIN* {ORIGIN}* LIB LIB/* PLATFORM*"))
+            buffer_add_text(&kept, "\\\\");
+        buffer_add(&kept, c, 1);
+    }
+    return buffer_text(kept);
 }
 
 static const char *with_commas_escaped(Strings items) {
@@ -149,8 +167,8 @@ static const char *with_commas_escaped(Strings items) {
             flag = list.count + (size_t)(space + 1 - *item);
             is_split = false;
         }
-        buffer_add_text(&list, *item);
-    }
+        buffer_add_text(&list, is_split ? with_origin_kept(*item) : *item);
+}
     return buffer_text(list);
 }
 

@@ -46,8 +46,8 @@ static bool governs_later_libraries(const char *flag) {
                                 "*-push-state* *,-dn *,-dy *,-static *copy-dt-needed*");
 }
 
-static Strings libraries_in(const Call *call, const Argument *argument) {
-    if (argument->kind == ARGUMENT_INPUT && repair_matches(argument->value, "*.a *.so"))
+static Strings libraries_in(const Call *call, const Argument *argument, bool takes_files) {
+    if (argument->kind == ARGUMENT_INPUT && takes_files && repair_matches(argument->value, "*.a *.so"))
         return STRINGS(argument->value);
     Strings libraries = {0};
     if (argument_is(argument, OPT_LIBRARY) && argument->value) {
@@ -58,13 +58,26 @@ static Strings libraries_in(const Call *call, const Argument *argument) {
     return libraries;
 }
 
+// nvcc wants an input, also when all of them have become -Xlinker words.
+static void keep_an_input(Call *call) {
+    if (!call_reparse(call))
+        return;
+    VEC_EACH (argument, &call->command->arguments)
+        if (argument->kind == ARGUMENT_INPUT)
+            return;
+    const char *empty = repair_provide_file(call, "empty.a", "!<arch>\n");
+    if (empty) {
+        call_report(call, "added the empty archive %s, because nvcc wants an input", empty);
+        command_append(call->command, STRINGS(empty));
+    }
+}
+
 // As -Xlinker words the libraries keep their places among the flags. The device linker must be told
 // of them too, since it sees only what nvcc knows for a library.
 static void keep_libraries_in_place(Call *call) {
-    bool has_input = false;
+    bool takes_files = !command_has(call->command, OPT_X); // under -x, every file is a source
     VEC_EACH (argument, &call->command->arguments) {
-        Strings libraries = libraries_in(call, argument);
-        has_input |= argument->kind == ARGUMENT_INPUT && !libraries.count;
+        Strings libraries = libraries_in(call, argument, takes_files);
         if (!libraries.count || !fits_in_list(argument->value))
             continue;
         Strings words = STRINGS(for_linker(call, libraries));
@@ -73,11 +86,7 @@ static void keep_libraries_in_place(Call *call) {
                 strings_push(&words, text_format("-Xnvlink=%s", list_item(*library)));
         repair_replace(call, argument, words, "nvcc would move it away from the linker's flags");
     }
-    const char *empty = has_input ? NULL : repair_provide_file(call, "empty.a", "!<arch>\n");
-    if (empty) {
-        call_report(call, "added the empty archive %s, because nvcc wants an input", empty);
-        command_append(call->command, STRINGS(empty));
-    }
+    keep_an_input(call);
 }
 
 void pass_linker_flags(Call *call) {
@@ -94,7 +103,7 @@ void pass_linker_flags(Call *call) {
         else
             repair_replace(call, argument, words, "nvcc puts all libraries in one group");
     }
-    if (order_matters && job_phase(call->command) == OPT_LINK && !command_has(call->command, OPT_X))
+    if (order_matters && job_phase(call->command) == OPT_LINK)
         keep_libraries_in_place(call);
 }
 
@@ -114,6 +123,8 @@ void pass_versioned_libraries(Call *call) {
         if (argument->kind == ARGUMENT_INPUT && is_versioned_library(argument->value))
             repair_replace(call, argument, STRINGS(for_linker(call, argument_words(argument))),
                            "nvcc does not know a library with a version for an input");
+if (call->command->has_edits)
+keep_an_input(call);
 }
 
 static bool uses_host_lto(const Command *command) {
@@ -133,6 +144,13 @@ void turn_off_host_lto(Call *call) {
         job_kind(command) == CALL_PREPROCESS || !job_makes_host_code(command) ||
         (!job_cuda_sources(command).count && !command_has(command, OPT_DEVICE_LINK)))
         return;
+    if (repair_is_feature_check(call)) {
+        // Forwarded words come after -Xcompiler's, so the counter must be one of them too.
+        bool forwards = command_has(command, OPT_FORWARD_UNKNOWN_TO_HOST_COMPILER);
+        command_append(command, STRINGS(forwards ? "-fno-lto" : "-Xcompiler=-fno-lto"));
+        call_report(call, "added -fno-lto, because the link would fail on `fatbinData'");
+        return;
+    }
     Strings removed = host_flags_remove(command, STRINGS("-flto", "-flto=*"));
     if (job_phase(command) != OPT_LINK) // in case the compiler or a specs file turns it on again
         command_append(command, STRINGS("-Xcompiler=-fno-lto"));

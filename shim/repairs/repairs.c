@@ -2,6 +2,7 @@
 
 #include "repairs/each.h"
 
+#define WORDS(name, apply, summary) { name, summary, RULE_MENDS_WORDS, apply, NULL }
 #define BY_DEFAULT(name, apply, summary)                                                           \
     { name, summary, 0, apply, NULL }
 #define OPT_IN(name, apply, summary)                                                               \
@@ -9,17 +10,17 @@
 
 // First the words are put right, then each flag, then what depends on the whole command.
 const Rule repair_rules[] = {
-    BY_DEFAULT("stray-line-ends", trim_line_ends,
+    WORDS("stray-line-ends", trim_line_ends,
                "takes carriage returns and newlines out of arguments"),
-    BY_DEFAULT("response-file", expand_response_files, "reads @FILE as gcc does"),
-    BY_DEFAULT("byte-order-mark", drop_byte_order_marks,
+    WORDS("response-file", expand_response_files, "reads @FILE as gcc does"),
+    WORDS("byte-order-mark", drop_byte_order_marks,
                "skips the mark at the start of an options file"),
-    BY_DEFAULT("joined-flags", split_joined_flags,
+    WORDS("joined-flags", split_joined_flags,
                "splits several flags that came as one argument"),
-    BY_DEFAULT("bare-flags", complete_bare_flags, "reads -O and -Werror with no value as gcc does"),
-    BY_DEFAULT("host-flags", pass_gcc_flags, "passes gcc's flags to the host compiler"),
-    BY_DEFAULT("msvc-flags", pass_msvc_flags, "passes cl's flags to the host compiler"),
-    BY_DEFAULT("empty-arguments", drop_empty_arguments, "drops empty arguments"),
+    WORDS("bare-flags", complete_bare_flags, "reads -O and -Werror with no value as gcc does"),
+    WORDS("host-flags", pass_gcc_flags, "passes gcc's flags to the host compiler"),
+    WORDS("msvc-flags", pass_msvc_flags, "passes cl's flags to the host compiler"),
+    WORDS("empty-arguments", drop_empty_arguments, "drops empty arguments"),
     BY_DEFAULT("linker-flags", pass_linker_flags,
                "passes -Wl, flags to the linker, in their order"),
     BY_DEFAULT("versioned-library", pass_versioned_libraries, "passes libNAME.so.1 to the linker"),

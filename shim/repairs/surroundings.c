@@ -79,6 +79,7 @@ void allow_missing_return(Call *call) {
     Strings silencers = call_platform(call) == PLATFORM_WINDOWS ? STRINGS("-wd4715", "-wd4716")
                                                                 : STRINGS("-Wno-return-type");
     Strings flags = STRINGS("-diag-suppress=940", repair_for_host(call, silencers));
-    command_append(call->command, flags);
+    repair_keep_warning_order(call, NULL);
+command_append(call->command, flags);
     call_report(call, "added %s, so that a missing return is no error", text_join(flags, " "));
 }

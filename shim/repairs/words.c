@@ -18,11 +18,33 @@ static Strings lines_of(const char *text) {
     return lines;
 }
 
-static bool are_all_flags(Strings words) {
-    VEC_EACH (word, &words)
-        if ((*word)[0] != '-')
+// A space inside one flag's value, as in -ffile-prefix-map=/my files=., is no seam.
+static bool are_flags_and_values(Strings words, Version cuda) {
+    for (size_t i = 0; i < words.count; i++) {
+        if (words.items[i][0] != '-')
             return false;
-    return true;
+        Spelling spelling = option_read(words.items[i], cuda);
+        bool may_be_bare = spelling.id == OPT_WERROR || spelling.id == OPT_OPTIMIZE;
+        if (options[spelling.id].traits & TAKES_VALUE && !spelling.value && ++i == words.count && !may_be_bare)
+            return false;
+    }
+    return words.count > 0;
+}
+
+// Lines of flags become those flags, and lines of inputs those inputs. Anything else is one value.
+static Strings words_of_lines(const Argument *argument, Version cuda) {
+    Strings lines = lines_of(argument->word.text);
+    if (lines.count < 2 || (argument->kind == ARGUMENT_INPUT && lines.items[0][0] != '-'))
+        return lines;
+    Strings words = {0};
+    VEC_EACH (line, &lines) {
+        if ((*line)[0] != '-')
+            return STRINGS(text_join(lines, " "));
+        Strings parts = text_split(*line, " \t");
+        bool splits = !strpbrk(*line, "\"'\\") && are_flags_and_values(parts, cuda);
+        strings_append(&words, splits ? parts : STRINGS(*line));
+    }
+    return words;
 }
 
 void trim_line_ends(Call *call) {
@@ -30,9 +52,7 @@ void trim_line_ends(Call *call) {
         const char *value = argument->value_word.text;
         if (!has_line_end(argument->word.text) && !has_line_end(value))
             continue;
-        Strings words = lines_of(argument->word.text);
-        if (words.count > 1 && !are_all_flags(words))
-            words = STRINGS(text_join(words, " "));
+        Strings words = words_of_lines(argument, call->toolkit->version);
         // The value of `-o \r` must not become the next word, and `-Werror \r` has none.
         if (value && (*text_trim(value) || !argument_is(argument, OPT_WERROR)))
             strings_push(&words, text_join(lines_of(value), " "));
@@ -66,18 +86,6 @@ static bool takes_plain_value(OptionId id) {
            id == OPT_GENERATE_CODE || id == OPT_MAXRREGCOUNT || id == OPT_THREADS ||
            id == OPT_RELOCATABLE_DEVICE_CODE || id == OPT_DEFAULT_STREAM || id == OPT_FMAD ||
            id == OPT_FTZ || id == OPT_CUDART || id == OPT_X;
-}
-
-// A space inside one flag's value, as in -ffile-prefix-map=/my files=., is no seam.
-static bool are_flags_and_values(Strings words, Version cuda) {
-    for (size_t i = 0; i < words.count; i++) {
-        if (words.items[i][0] != '-')
-            return false;
-        Spelling spelling = option_read(words.items[i], cuda);
-        if (options[spelling.id].traits & TAKES_VALUE && !spelling.value && ++i == words.count)
-            return false;
-    }
-    return words.count > 0;
 }
 
 static bool is_refused_whole(const Command *command, const Argument *argument, Strings words) {

@@ -8,7 +8,7 @@
 static const Rule path_rules[] = {
     {.name = "windows-paths",
      .summary = "turns MSYS and Cygwin paths into Windows paths",
-     .traits = RULE_REPAIRS,
+     .traits = RULE_MENDS_WORDS,
      .apply = convert_windows_paths},
     {0},
 };
@@ -73,6 +73,19 @@ static const char *check_switches(const Settings *settings, Rules rules) {
     return NULL;
 }
 
+static const char *insert_user_rules(const Settings *settings, Rules *rules) {
+    Strings taken = names_of(*rules);
+    strings_append(&taken, STRINGS("all", "none"));
+    Rules merged = {0};
+    size_t i = 0;
+    for (; rules->items[i].traits & RULE_MENDS_WORDS; i++)
+        VEC_PUSH(&merged, rules->items[i]);
+    const char *error = data_rules_read(settings->rules, taken, &merged);
+    add_table(&merged, rules->items + i);
+    *rules = merged;
+    return error;
+}
+
 const char *rules_list(const Settings *settings, Rules *rules) {
     *rules = (Rules){0};
     add_table(rules, path_rules);
@@ -82,15 +95,9 @@ const char *rules_list(const Settings *settings, Rules *rules) {
         rule->traits |= RULE_REPAIRS;
     if (!error)
         error = data_rules_read_built_in(embedded_rules_ini, "rules.ini", rules);
-    if (!error && settings->rules.count) {
-        Rules built_in = {0};
-        add_table(&built_in, closing_rules);
-        Strings taken = names_of(*rules);
-        strings_append(&taken, names_of(built_in));
-        strings_append(&taken, STRINGS("all", "none"));
-        error = data_rules_read(settings->rules, taken, rules);
-    }
     add_table(rules, closing_rules);
+    if (!error && settings->rules.count)
+        error = insert_user_rules(settings, rules);
     if (!error)
         error = check_switches(settings, *rules);
     return error ? error : arch_setting_check(settings);

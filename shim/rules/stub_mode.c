@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "parse/host_flags.h"
 #include "parse/spill.h"
 #include "rules/core.h"
 #include "rules/stub_scan.h"
@@ -43,6 +44,9 @@ static Strings preprocess_command(const Call *call, const char *source) {
             command_remove(&command, argument);
     Strings argv = STRINGS(call->toolkit->nvcc);
     strings_append(&argv, command_render(&command));
+    Strings flags = host_flags(&command);
+if (call_platform(call) != PLATFORM_WINDOWS && (strings_contain(flags, "-MD") || strings_contain(flags, "-MMD")))
+        strings_push(&argv, "-Xcompiler=-MF,/dev/null"); // a look must write no depfile
     // -E shows the device's view, and stubs belong to the host's.
     strings_append(&argv, STRINGS("-E", "-U__CUDA_ARCH__", source));
     return argv;
