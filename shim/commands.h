@@ -14,4 +14,7 @@ int diagnose_command(Strings arguments);
 int overlay_command(Strings arguments);
 int exec_command(Strings arguments);
 int show_config_command(Strings arguments);
+
+// How nvcc's steps come back through the shim.
+#define STEP_COMMAND "--shim-step"
 int step_command(Strings arguments);

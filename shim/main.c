@@ -36,7 +36,7 @@ static const struct {
     {"--show-config", show_config_command, "", "show the settings and their origins"},
     {"--shim-help", help_command, "", "show this help"},
     {"--shim-version", version_command, "", "show the shim's version"},
-    {"--shim-step", step_command, "COMMAND...", NULL},
+    {STEP_COMMAND, step_command, "COMMAND...", NULL},
 };
 
 static int help_command(Strings arguments) {

@@ -8,7 +8,7 @@ void *vec_reserve(void *items, size_t item_size, size_t count, size_t *capacity)
     if (items && count < *capacity)
         return items;
     // A first reservation is often the last, so only later ones leave room to spare.
- size_t grown = count < 4 ? 8 : items ? 2 * count : count + 1;
+    size_t grown = count < 4 ? 8 : items ? 2 * count : count + 1;
     void *copy = arena_alloc(grown * item_size);
     if (items)
         memcpy(copy, items, *capacity * item_size);

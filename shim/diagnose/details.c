@@ -20,8 +20,9 @@ static void tell_architecture(const char *line, const Plan *plan, Advice *advice
         return;
     advice->cause = text_format("this nvcc cannot build for sm%s; its targets are %s", number,
                                 text_join(plan->toolkit.architectures, " "));
-if (plan->settings->arch)
-advice->remedy = text_format("change the `arch` setting, which is %s", plan->settings->arch);
+    if (plan->settings->arch)
+        advice->remedy =
+            text_format("change the `arch` setting, which is %s", plan->settings->arch);
 }
 
 static void tell_other_toolkits(const char *line, const Plan *plan, Advice *advice) {
@@ -139,7 +140,8 @@ static bool would_change(const char *rule_name, const Plan *plan) {
 
 Advice details_advise(const Finding *finding, const Plan *plan) {
     const Diagnosis *diagnosis = finding->diagnosis;
-    Advice advice = {.cause = diagnosis->cause, .remedy = diagnosis->remedy, .repair = diagnosis->repair};
+    Advice advice = {
+        .cause = diagnosis->cause, .remedy = diagnosis->remedy, .repair = diagnosis->repair};
     VEC_EACH (offer, &diagnosis->offers)
         if (!plan || would_change(text_copy(*offer, strcspn(*offer, " ")), plan))
             strings_push(&advice.offers, text_format("NVCC_SHIM_ENABLE=%s", *offer));

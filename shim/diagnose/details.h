@@ -8,7 +8,7 @@ typedef struct {
     const char *cause; // NULL when a closer look shows that the diagnosis does not apply
     const char *remedy;
     const char *repair; // the default rule that prevents it, or NULL
- Strings offers; // "NVCC_SHIM_ENABLE=RULE does this"
+    Strings offers;     // "NVCC_SHIM_ENABLE=RULE does this"
 } Advice;
 
 // `plan` is NULL for a log.

@@ -81,8 +81,7 @@ static void print_finding(const Finding *finding, const char *name) {
     printf("    cause:  %s [%s]\n", advice.cause, finding->diagnosis->name);
     printf("    remedy: %s\n", advice.remedy);
     if (advice.repair)
-        printf("    or:     build through nvcc-shim, whose rule %s repairs this\n",
-               advice.repair);
+        printf("    or:     build through nvcc-shim, whose rule %s repairs this\n", advice.repair);
     VEC_EACH (offer, &advice.offers)
         printf("    or:     through nvcc-shim, %s\n", *offer);
 }

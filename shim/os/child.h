@@ -8,10 +8,12 @@
 #include "base/text.h"
 #include "os/sharing.h"
 
+enum { RELAY_KEPT = 4 << 20, NANOSECONDS_PER_MS = 1000000 };
+
 typedef enum {
     INHERIT,
     CAPTURE, // kept in the Child
-    RELAY,   // passed on as it comes, and the first megabytes kept too
+    RELAY,   // passed on as it comes, and the first RELAY_KEPT bytes kept too
 } Stream;
 
 typedef struct {

@@ -48,7 +48,8 @@ static bool has_extension(const char *path, const char *const *extensions, Platf
     const char *extension = path_extension(path);
     if (platform == PLATFORM_WINDOWS)
         extension = text_lower(extension);
-    while (*extensions && (!*extension || (*extensions)[1] != extension[1] || !text_equal(*extensions, extension)))
+    while (*extensions &&
+           (!*extension || (*extensions)[1] != extension[1] || !text_equal(*extensions, extension)))
         extensions++;
     return *extensions != NULL;
 }

@@ -1,5 +1,7 @@
 #include "parse/probe.h"
 
+#include <string.h>
+
 #include "base/arena.h"
 
 // No variable marks a probe, so paths must. Each glob is tried on the working folder, the inputs

@@ -35,7 +35,8 @@ static bool is_single_flag(const Call *call, const char *word) {
     // These change the preprocessor's output, which a compile could no longer read.
     if (repair_matches(word, "-P -C -CC -dM -dI -dN -dU"))
         return job_phase(call->command) == OPT_PREPROCESS;
-    return repair_matches(word, single_flags) && !repair_matches(word, not_for_host) && !option_slip_for(word) &&
+    return repair_matches(word, single_flags) && !repair_matches(word, not_for_host) &&
+           !option_slip_for(word) &&
            !repair_is_new_to_nvcc(call, text_copy(word, strcspn(word, "=")));
 }
 
@@ -130,7 +131,8 @@ static bool continues(const char *flag, const char *item) {
         return true;
     bool is_compilers = repair_matches(item, "-W* -f* -pthread -march=* -std=* -g*") &&
                         !repair_matches(item, "-fini* -gc-sections");
-    // The linker has an -O1 of its own, which distributions pass. Nothing else here is the linker's.
+    // The linker has an -O1 of its own, which distributions pass. Nothing else here is the
+    // linker's.
     if (text_starts_with(flag, "-Wl"))
         is_compilers |= repair_matches(item, "-O2 -O3 -Os -Og -Ofast -D* -U* -I* -m?*") &&
                         !text_starts_with(item, "-melf");
@@ -168,7 +170,7 @@ static const char *with_commas_escaped(Strings items) {
             is_split = false;
         }
         buffer_add_text(&list, is_split ? with_origin_kept(*item) : *item);
-}
+    }
     return buffer_text(list);
 }
 

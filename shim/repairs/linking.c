@@ -47,7 +47,8 @@ static bool governs_later_libraries(const char *flag) {
 }
 
 static Strings libraries_in(const Call *call, const Argument *argument, bool takes_files) {
-    if (argument->kind == ARGUMENT_INPUT && takes_files && repair_matches(argument->value, "*.a *.so"))
+    if (argument->kind == ARGUMENT_INPUT && takes_files &&
+        repair_matches(argument->value, "*.a *.so"))
         return STRINGS(argument->value);
     Strings libraries = {0};
     if (argument_is(argument, OPT_LIBRARY) && argument->value) {
@@ -123,8 +124,8 @@ void pass_versioned_libraries(Call *call) {
         if (argument->kind == ARGUMENT_INPUT && is_versioned_library(argument->value))
             repair_replace(call, argument, STRINGS(for_linker(call, argument_words(argument))),
                            "nvcc does not know a library with a version for an input");
-if (call->command->has_edits)
-keep_an_input(call);
+    if (call->command->has_edits)
+        keep_an_input(call);
 }
 
 static bool uses_host_lto(const Command *command) {

@@ -21,8 +21,8 @@ static bool complete_first_bare_flag(Call *call) {
         call_report(call, "%s became %s, because nvcc's would take the next word for its value",
                     argument->word.text, flag);
         command_replace(call->command, argument, STRINGS(flag, argument->value_word.text));
-if (argument->id == OPT_WERROR)
-repair_keep_warning_order(call, argument);
+        if (argument->id == OPT_WERROR)
+            repair_keep_warning_order(call, argument);
         return true;
     }
     return false;
@@ -40,7 +40,11 @@ static bool is_nvcc_warning(const Call *call, const char *name) {
 }
 
 void pass_werror_to_host(Call *call) {
-    if (call_platform(call) == PLATFORM_WINDOWS) return; const Argument *last = NULL; VEC_EACH (argument, &call->command->arguments) { if (!argument_is(argument, OPT_WERROR) || !argument->value || argument->value_word.text)
+    if (call_platform(call) == PLATFORM_WINDOWS)
+        return;
+    const Argument *last = NULL;
+    VEC_EACH (argument, &call->command->arguments) {
+        if (!argument_is(argument, OPT_WERROR) || !argument->value || argument->value_word.text)
             continue;
         Strings own = {0};
         Strings hosts = {0};
@@ -51,11 +55,16 @@ void pass_werror_to_host(Call *call) {
             else
                 strings_push(&hosts, text_format("-Werror=%s", *name));
         }
-        if (!hosts.count) continue; last = argument; repair_replace(
-                call, argument,
-                STRINGS(repair_for_host(call, hosts),
-                        own.count ? text_format("-Werror=%s", text_join(own, ",")) : NULL),
-                "that warning is the host compiler's"); } if (last) repair_keep_warning_order(call, last);
+        if (!hosts.count)
+            continue;
+        last = argument;
+        repair_replace(call, argument,
+                       STRINGS(repair_for_host(call, hosts),
+                               own.count ? text_format("-Werror=%s", text_join(own, ",")) : NULL),
+                       "that warning is the host compiler's");
+    }
+    if (last)
+        repair_keep_warning_order(call, last);
 }
 
 // nvcc puts its own -O after the host's flags, so none may stay.

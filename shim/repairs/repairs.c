@@ -2,7 +2,8 @@
 
 #include "repairs/each.h"
 
-#define WORDS(name, apply, summary) { name, summary, RULE_MENDS_WORDS, apply, NULL }
+#define WORDS(name, apply, summary)                                                                \
+    { name, summary, RULE_MENDS_WORDS, apply, NULL }
 #define BY_DEFAULT(name, apply, summary)                                                           \
     { name, summary, 0, apply, NULL }
 #define OPT_IN(name, apply, summary)                                                               \
@@ -11,12 +12,11 @@
 // First the words are put right, then each flag, then what depends on the whole command.
 const Rule repair_rules[] = {
     WORDS("stray-line-ends", trim_line_ends,
-               "takes carriage returns and newlines out of arguments"),
+          "takes carriage returns and newlines out of arguments"),
     WORDS("response-file", expand_response_files, "reads @FILE as gcc does"),
     WORDS("byte-order-mark", drop_byte_order_marks,
-               "skips the mark at the start of an options file"),
-    WORDS("joined-flags", split_joined_flags,
-               "splits several flags that came as one argument"),
+          "skips the mark at the start of an options file"),
+    WORDS("joined-flags", split_joined_flags, "splits several flags that came as one argument"),
     WORDS("bare-flags", complete_bare_flags, "reads -O and -Werror with no value as gcc does"),
     WORDS("host-flags", pass_gcc_flags, "passes gcc's flags to the host compiler"),
     WORDS("msvc-flags", pass_msvc_flags, "passes cl's flags to the host compiler"),

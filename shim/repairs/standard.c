@@ -58,14 +58,17 @@ void raise_standard(Call *call) {
     if (call_cuda(call) < VERSION(13, 0) || call->probe == PROBE_IDENTITY ||
         !job_sources(call->command).count)
         return;
-    Strings older = host_flags_remove(call->command, STRINGS("-std=*++98", "-std=*++0?", "-std=*++1y", "-std=*++11", "-std=*++14"));
+    Strings older =
+        host_flags_remove(call->command, STRINGS("-std=*++98", "-std=*++0?", "-std=*++1y",
+                                                 "-std=*++11", "-std=*++14"));
     if (older.count) {
         bool is_gnu = text_starts_with(older.items[older.count - 1], "-std=gnu");
         const char *flag = standard_flag((Standard){is_gnu, 2017});
         command_append(call->command, STRINGS(repair_for_host(call, STRINGS(flag))));
         call_report(call, "raised the host compiler's standard to %s, because %s", flag, why);
     }
-    Argument *winner = command_last(call->command, OPT_STD); Standard standard = standard_read(winner ? winner->value : NULL);
+    Argument *winner = command_last(call->command, OPT_STD);
+    Standard standard = standard_read(winner ? winner->value : NULL);
     if (winner && standard.year && standard.year < 2017) {
         standard.year = 2017;
         repair_replace(call, winner, STRINGS(standard_flag(standard)), why);

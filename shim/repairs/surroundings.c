@@ -80,6 +80,6 @@ void allow_missing_return(Call *call) {
                                                                 : STRINGS("-Wno-return-type");
     Strings flags = STRINGS("-diag-suppress=940", repair_for_host(call, silencers));
     repair_keep_warning_order(call, NULL);
-command_append(call->command, flags);
+    command_append(call->command, flags);
     call_report(call, "added %s, so that a missing return is no error", text_join(flags, " "));
 }

@@ -168,7 +168,8 @@ void drop_unsupported_targets(Call *call) {
 void narrow_to_exact_target(Call *call) {
     Targets targets = {0};
     if (command_has(call->command, OPT_GPU_CODE) ||
-        command_has(call->command, OPT_DLINK_TIME_OPT) || command_has(call->command, OPT_LTO) || !targets_from_arch(call->command, &targets) || !targets.items[0].code.suffix)
+        command_has(call->command, OPT_DLINK_TIME_OPT) || command_has(call->command, OPT_LTO) ||
+        !targets_from_arch(call->command, &targets) || !targets.items[0].code.suffix)
         return;
     targets.count = 1;
     const Argument *winner = command_last(call->command, OPT_GPU_ARCHITECTURE);

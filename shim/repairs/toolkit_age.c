@@ -33,8 +33,9 @@ static void drop_fatbin_compress_mode(Call *call, Argument *argument) {
     PassedWords words = passed_words(argument->value, call_platform(call));
     VEC_EACH (word, &words)
         if (repair_matches(word->text, "-compress-mode --compress-mode") && word[1].text)
-word++;
-else if (!repair_matches(word->text, "-compress-mode=* --compress-mode=*")) strings_push(&kept, word->spelling);
+            word++;
+        else if (!repair_matches(word->text, "-compress-mode=* --compress-mode=*"))
+            strings_push(&kept, word->spelling);
     if (kept.count == words.count)
         return;
     call_report(call, "took compress-mode out of %s, because this toolkit lacks it",

@@ -25,7 +25,8 @@ static bool are_flags_and_values(Strings words, Version cuda) {
             return false;
         Spelling spelling = option_read(words.items[i], cuda);
         bool may_be_bare = spelling.id == OPT_WERROR || spelling.id == OPT_OPTIMIZE;
-        if (options[spelling.id].traits & TAKES_VALUE && !spelling.value && ++i == words.count && !may_be_bare)
+        if (options[spelling.id].traits & TAKES_VALUE && !spelling.value && ++i == words.count &&
+            !may_be_bare)
             return false;
     }
     return words.count > 0;

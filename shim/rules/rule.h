@@ -52,8 +52,8 @@ typedef struct {
 enum {
     RULE_OPT_IN = 1 << 0,        // off until `enable` names it
     RULE_NOT_IN_PROBES = 1 << 1, // a feature check must not pass because a flag was dropped
-    RULE_MENDS_WORDS = 1 << 3, // runs before the users' rules, which see flags as they were spelt
-RULE_REPAIRS = 1 << 2, // runs also on a command with a flaw; the engine sets it for repairs
+    RULE_MENDS_WORDS = 1 << 3,   // runs before the users' rules, which see flags as they were spelt
+    RULE_REPAIRS = 1 << 2, // runs also on a command with a flaw; the engine sets it for repairs
 };
 
 // A table of rules ends with a zeroed one.

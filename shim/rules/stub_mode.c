@@ -45,7 +45,8 @@ static Strings preprocess_command(const Call *call, const char *source) {
     Strings argv = STRINGS(call->toolkit->nvcc);
     strings_append(&argv, command_render(&command));
     Strings flags = host_flags(&command);
-if (call_platform(call) != PLATFORM_WINDOWS && (strings_contain(flags, "-MD") || strings_contain(flags, "-MMD")))
+    if (call_platform(call) != PLATFORM_WINDOWS &&
+        (strings_contain(flags, "-MD") || strings_contain(flags, "-MMD")))
         strings_push(&argv, "-Xcompiler=-MF,/dev/null"); // a look must write no depfile
     // -E shows the device's view, and stubs belong to the host's.
     strings_append(&argv, STRINGS("-E", "-U__CUDA_ARCH__", source));

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/env.h"
+#include "commands.h"
 
 // nvcc hands the prefix to a shell. In a variable, the shim's path stays text whatever it holds.
 #define PROGRAM_VARIABLE "_NVCC_SHIM_PROGRAM"
@@ -41,9 +42,8 @@ Strings briefing_export(const Briefing *briefing) {
     for (size_t i = 0; i < COUNT_OF(text_variables); i++)
         env_set(text_variables[i], *text_field(&copy, i));
     env_set(PROGRAM_VARIABLE, env_own_path());
-    // nvcc would put the prefix after nvlink's name, as arguments. An empty one of its own stops
-    // that.
-    return STRINGS("--all-prefix=\"$" PROGRAM_VARIABLE "\" --shim-step", "--nvlink-prefix=");
+    // nvcc would put the prefix after nvlink's name, unless nvlink has an empty one of its own.
+    return STRINGS("--all-prefix=\"$" PROGRAM_VARIABLE "\" " STEP_COMMAND, "--nvlink-prefix=");
 }
 
 bool briefing_import(Briefing *briefing) {

@@ -15,8 +15,7 @@
 
 typedef struct {
     const Plan *plan;
-    Strings
-        cache_command; // not empty when a cache takes the call, and nvcc is run by it or not at all
+    Strings cache_command; // not empty when a cache takes the call outside the scheduler
     Briefing briefing;
     StepResult nvcc; // its child is the nvcc process, however it was started
     Journal steps;
@@ -49,9 +48,7 @@ static void run_nvcc(Run *run, Strings argv, Stream output, Stream errors) {
 }
 
 static void run_as_one_step(Run *run) {
-    Strings argv = run->plan->cache ? STRINGS(run->plan->cache) : (Strings){0};
-    strings_append(&argv, run->plan->argv);
-    Step step = briefing_step(&run->briefing, argv);
+    Step step = briefing_step(&run->briefing, plan_argv_with_cache(run->plan));
     step.tool = run->plan->kind == CALL_LINK ? TOOL_OTHER : TOOL_NVCC;
     step.name = "nvcc";
     step.elsewhere = run->plan->cache;
@@ -135,9 +132,8 @@ static void run_by_kind(Run *run) {
         run_nvcc(run, run->cache_command, INHERIT, INHERIT);
     } else if (plan->is_probe || plan->kind == CALL_QUERY || plan->kind == CALL_PREPROCESS) {
         run_nvcc(run, plan->argv, INHERIT, plan->is_probe ? INHERIT : RELAY);
-    } else if (plan->kind == CALL_LINK || !plan_prefixes_steps(plan)) {
-        // No prefix reaches nvlink, which is large when it optimises. The user's own program may
-        // run for hours, and must not hold a seat.
+    } else if (!plan_prefixes_steps(plan)) {
+        // The user's own program may run for hours, and must not hold a seat.
         if (plan->runs_program)
             run_nvcc(run, plan->argv, INHERIT, RELAY);
         else
@@ -205,7 +201,7 @@ void run_plan(const Plan *plan) {
         os_end_strays();
         leftovers_remove(&leftovers);
     }
-    smoke_finish(plan);
+    smoke_finish();
     // This is how nvcc exits after SIGTERM, with its step still running, and after some errors.
     if (ending.code == 255 && !plan->runs_program)
         os_end_strays();

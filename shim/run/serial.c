@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/process.h"
+#include "commands.h"
 
 static bool has_spoken(const JournalEntry *step) {
     return step->output.count || step->errors.count;
@@ -19,7 +20,7 @@ static bool sort_as_listed(Strings serial_argv, Journal *journal) {
     Journal sorted = {0};
     bool *listed = arena_alloc(journal->count);
     VEC_EACH (line, &lines) {
-        const char *command = strstr(*line, " --shim-step ");
+        const char *command = strstr(*line, " " STEP_COMMAND " ");
         if (!command)
             continue;
         size_t i = 0;

@@ -83,7 +83,7 @@ static Strings without(Strings argv, const char *flag) {
 int step_command(Strings argv) {
     Briefing briefing;
     if (!argv.count || !briefing_import(&briefing))
-        message_fatal("--shim-step is for nvcc's use, under a running shim");
+        message_fatal(STEP_COMMAND " is for nvcc's use, under a running shim");
     const char *program = path_name(argv.items[0]);
     Tool tool = tool_of(program, argv);
     JournalEntry entry = {
@@ -103,8 +103,7 @@ int step_command(Strings argv) {
     if (tool != TOOL_PREPROCESS && tool != TOOL_OTHER && file_status(input_of(argv), &input))
         step.input_bytes = input.st_size;
 
-    // Under threads all of a file's preprocessors arrive together, and the rest waits for the
-    // host's.
+    // Under threads a file's preprocessors arrive together, and the rest waits for the host's.
     bool is_aside = briefing.holds_output && tool == TOOL_PREPROCESS &&
                     !text_ends_with(entry.product, ".cpp4.ii");
     if (is_aside)

@@ -19,8 +19,7 @@ static const char *const signs[] = {
     "*fatal error C1060*",
 };
 
-// Compilers quote the user's source with an indent, and pass on the text of #error and
-// static_assert.
+// Compilers indent the source that they quote, and repeat the text of #error and static_assert.
 static bool says_out_of_memory(Buffer text) {
     Strings lines = text_split(buffer_text(text), "\r\n");
     VEC_EACH (line, &lines) {

@@ -18,13 +18,6 @@ static double longest_gap(const DiaryEntry *entry) {
     return entry->build ? 3600 : 30;
 }
 
-static int64_t size_of(int file) {
-    uv_fs_t request;
-    int64_t size = uv_fs_fstat(NULL, &request, file, NULL) ? 0 : (int64_t)request.statbuf.st_size;
-    uv_fs_req_cleanup(&request);
-    return size;
-}
-
 void diary_add(const char *state_dir, const DiaryEntry *entry) {
     const char *folder = state_folder(state_dir);
     const char *path = folder ? path_join(folder, file_names[0]) : NULL;
@@ -32,7 +25,7 @@ void diary_add(const char *state_dir, const DiaryEntry *entry) {
     if (file < 0)
         return;
     record_write(file, -1, entry, sizeof *entry);
-    bool full = size_of(file) > FULL_SIZE;
+    bool full = file_size(file) > FULL_SIZE;
     file_close(file);
     if (full)
         file_rename(path, path_join(folder, file_names[1]));
@@ -41,7 +34,7 @@ void diary_add(const char *state_dir, const DiaryEntry *entry) {
 // Reads backwards, so the time taken follows the last build's size. False once that build is whole.
 static bool collect(int file, DiaryEntries *build, double *began) {
     char block[256 * STORED_SIZE];
-    for (int64_t end = size_of(file); end >= STORED_SIZE;) {
+    for (int64_t end = (int64_t)file_size(file); end >= STORED_SIZE;) {
         int64_t size =
             end < (int64_t)sizeof block ? end - end % STORED_SIZE : (int64_t)sizeof block;
         end -= size;

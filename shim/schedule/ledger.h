@@ -22,9 +22,8 @@ typedef struct {
     double falling;
     double evicted;
     double after_eviction; // what was available then
-    int64_t
-        called; // a seat that must act, in case its bell has been deleted; -1 when there is none
-    uint64_t explained; // a long wait has been explained on a terminal since the ledger was empty
+    int64_t called;        // a seat that must act, in case its bell is gone; or -1
+    uint64_t explained;    // a long wait has been, since the ledger was last empty
 } Notes;
 
 typedef struct {

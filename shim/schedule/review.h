@@ -13,5 +13,5 @@ Memory review_memory(Notes *notes, double available, double reserve, double now)
 // How long the next review can wait, with this many MB spare.
 int review_interval_ms(double spare);
 
-// "waits for memory: needs about 2.1 GB"
+// "waits for memory, and needs about 2.1 GB"
 const char *claim_describe(const Claim *claim);

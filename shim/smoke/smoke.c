@@ -183,8 +183,7 @@ bool smoke_begin(const Plan *plan) {
     return true;
 }
 
-void smoke_finish(const Plan *plan) {
-    (void)plan;
+void smoke_finish(void) {
     Verdict verdict;
     if (call.stage == TRYING) {
         bool ended = trial_await(&call.trial, PATIENCE_MS, &verdict);

@@ -16,7 +16,7 @@
 
 #define FOLDER_PREFIX "nvcc-shim-smoke-"
 
-enum { NANOSECONDS_PER_MS = 1000000, LONGEST_COMPLAINT = 400 };
+enum { LONGEST_COMPLAINT = 400 };
 
 // The second shim's arguments. The recipe's flags follow them.
 enum { STATE_ROOT, KEY, FOLDER, NVCC, WITHOUT_GPU, FIXED_ARGUMENTS };

@@ -41,7 +41,7 @@ static int sample(Strings arguments) {
     uv_hrtime(); // its own first call is not the stage's
     uint64_t start = uv_hrtime();
     smoke_begin(&plan);
-    smoke_finish(&plan);
+    smoke_finish();
     printf("%" PRIu64 "\n", uv_hrtime() - start);
     return 0;
 }

@@ -21,7 +21,7 @@
 #include "os/posix/guardian.h"
 #include "os/posix/signals.h"
 
-enum { RELAY_KEPT = 4 << 20, TIME_TO_TIDY_MS = 200, NANOSECONDS_PER_MS = 1000000 };
+enum { TIME_TO_TIDY_MS = 200 };
 
 // One of the child's streams, as the shim reads it.
 typedef struct {
@@ -148,13 +148,11 @@ static bool reap(Child *child, int options) {
     handles->ended = true;
     child->ending = WIFSIGNALED(status) ? (Ending){.signal = WTERMSIG(status)}
                                         : (Ending){.code = (uint32_t)WEXITSTATUS(status)};
-    // The kernel's high-water mark catches a peak between two measurements, but counts mapped
-    // files.
+    // The kernel's high-water mark catches a peak between measurements, but counts mapped files.
     uint64_t resident = (uint64_t)usage.ru_maxrss * 1024;
     if (resident > child->peak_bytes + handles->mapped_bytes)
         child->peak_bytes = resident - handles->mapped_bytes;
-    // All that it wrote is in the pipes by now. A server that it started may hold them open for
-    // good.
+    // All that it wrote is in the pipes by now. A server that it started may keep them open.
     for (int i = 0; i < 2; i++) {
         while (read_tap(&handles->taps[i]))
             continue;

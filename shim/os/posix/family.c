@@ -80,8 +80,7 @@ static void signal_each(Pids pids, int number) {
 
 void family_signal(pid_t pid, int number) {
     ArenaMark before = arena_mark();
-    // Stopped first, a process can neither start a child unseen nor be orphaned before it is
-    // listed.
+    // Once stopped, a process can neither start a child unseen nor leave one an orphan.
     signal_each(walk(pid, number == SIGCONT ? 0 : SIGSTOP, NULL), number);
     arena_release(before);
 }

@@ -1,13 +1,12 @@
 // No handler runs after SIGKILL, so os_guard's clean-up is left to a second process, which waits
-// for the shim's end of a pipe to close. It is started only for a child that lives long enough to
-// matter.
+// for the shim's end of a pipe to close. A child that ends at once does not get one.
 #pragma once
 
 #include <stdint.h>
 
 // A new child has started, which the guardian must know of.
 void guardian_renew(void);
-// Starts the guardian if it is due or has been killed. Returns when to call again, by uv_hrtime, or
-// UINT64_MAX.
+// Starts the guardian if it is due or has been killed.
+// Returns when to call again, by uv_hrtime, or UINT64_MAX.
 uint64_t guardian_attend(void);
 void guardian_dismiss(void);

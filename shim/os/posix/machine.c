@@ -42,13 +42,8 @@ struct MemorySources {
 
 // These files are made whole on each read, and the fields of interest come early.
 static const char *read_small(const char *path) {
-    int file = file_open(path, UV_FS_O_RDONLY, 0);
-    if (file < 0)
-        return "";
     char text[4096];
-    int64_t size = file_read_at(file, text, sizeof text, -1);
-    file_close(file);
-    return size > 0 ? text_copy(text, (size_t)size) : "";
+    return text_copy(text, file_read_start(path, text, sizeof text));
 }
 
 // "max", "-1" and a missing file all mean no limit.

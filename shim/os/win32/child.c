@@ -13,8 +13,6 @@
 #include "os/win32/tap.h"
 #include "os/win32/wide.h"
 
-enum { NANOSECONDS_PER_MS = 1000000 };
-
 struct ChildHandles {
     HANDLE process;
     HANDLE family;

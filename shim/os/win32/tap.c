@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "os/win32/wide.h"
 
-enum { PIPE_SIZE = 65536, RELAY_KEPT = 4 << 20 };
+enum { PIPE_SIZE = 65536 };
 
 static void close_tap(Tap *tap) {
     CloseHandle(tap->reader);
