@@ -17,4 +17,4 @@ int show_config_command(Strings arguments);
 
 // How nvcc's steps come back through the shim.
 #define STEP_COMMAND "--shim-step"
-int step_command(Strings arguments);
+int step_command(Strings argv);

@@ -25,10 +25,13 @@ PRINTF_LIKE(2, 0) static void add_formatted(Buffer *buffer, const char *format, 
     va_copy(again, values);
     char brief[256]; // most texts fit, and are then formatted only once
     size_t size = (size_t)vsnprintf(brief, sizeof brief, format, values);
-    char *text = size < sizeof brief ? brief : arena_alloc(size + 1);
-    if (text != brief)
-        vsnprintf(text, size + 1, format, again);
-    buffer_add(buffer, text, size);
+    if (size < sizeof brief) {
+        buffer_add(buffer, brief, size);
+    } else {
+        buffer->items = vec_reserve(buffer->items, 1, buffer->count + size, &buffer->capacity);
+        vsnprintf(buffer->items + buffer->count, size + 1, format, again);
+        buffer->count += size;
+    }
     va_end(again);
 }
 
@@ -178,7 +181,7 @@ static size_t least(size_t a, size_t b) {
 }
 
 // Edits that turn one name into the other, where a swap of neighbours is one edit.
-static size_t edit_distance(const char *a, const char *b) {
+__attribute__((nonnull)) static size_t edit_distance(const char *a, const char *b) {
     size_t rows = strlen(a);
     size_t columns = strlen(b);
     if (rows > LONGEST_NAME || columns > LONGEST_NAME)

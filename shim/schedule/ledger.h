@@ -29,8 +29,8 @@ typedef struct {
 typedef struct {
     const char *root;
     const char *name;
-    int file;       // negative when there is no ledger
     int64_t number; // of this step's seat; -1 until it has one
+    int file;       // negative when there is no ledger
     uint32_t gate;  // the lock that ledger_lock took
 } Ledger;
 

@@ -64,6 +64,8 @@ static Compiles compiles_of(DiaryEntries build) {
 
 static void print_table(const char *title, Compiles compiles,
                         int (*compare)(const void *, const void *)) {
+    if (!compiles.count)
+        return;
     qsort(compiles.items, compiles.count, sizeof *compiles.items, compare);
     printf("\n%s\n%9s %9s %8s  %-20s %s\n", title, "ran", "waited", "peak", "at step", "file");
     for (size_t i = 0; i < compiles.count && i < ROWS; i++) {

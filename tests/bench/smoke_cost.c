@@ -17,7 +17,7 @@
 
 enum { SAMPLES = 501 };
 
-static void plan_call(Strings arguments, Settings *settings, Plan *plan) {
+static void plan_compile(Strings arguments, Settings *settings, Plan *plan) {
     Toolkit toolkit;
     const char *error = settings_load(FOR_BUILD, settings);
     if (!error)
@@ -37,7 +37,7 @@ static int ascending(const void *a, const void *b) {
 static int sample(Strings arguments) {
     Settings settings;
     Plan plan;
-    plan_call(arguments, &settings, &plan);
+    plan_compile(arguments, &settings, &plan);
     uv_hrtime(); // its own first call is not the stage's
     uint64_t start = uv_hrtime();
     smoke_begin(&plan);
@@ -57,7 +57,7 @@ int main(int argc, char **argv) {
     strings_append(&command, arguments);
     Settings settings;
     Plan plan;
-    plan_call(arguments, &settings, &plan);
+    plan_compile(arguments, &settings, &plan);
     const char *state = smoke_describe(&plan);
     if (text_starts_with(state, "due"))
         message_fatal("no verdict is saved: run nvcc-shim --smoke with the same arguments");

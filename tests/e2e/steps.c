@@ -108,8 +108,8 @@ Test(steps, a_signal_leaves_no_step_and_no_temporary_file) {
     for (int i = 0; i < 3; i++) {
         signal(signals[i], SIG_DFL);
         Child shim;
-        Launch launch = {STRINGS(SHIM, "-c", "k.cu", "-Xcompiler=-Bslow"), true, CAPTURE, CAPTURE,
-                         false};
+        Launch launch = {STRINGS(env_get("SHIM"), "-c", "k.cu", "-Xcompiler=-Bslow"), true, CAPTURE,
+                         CAPTURE, false};
         cr_assert_eq(os_spawn(&launch, &shim), 0);
         shell_ok(SHELL_HELPERS "until_true '[ -s k.o ]'");
         kill(shim.pid, signals[i]);

@@ -109,7 +109,7 @@ Simulated simulate(const Load *load, Conditions conditions) {
                    .available = load->memory,
                    .passes = arena_alloc(pass_count * sizeof(Pass)),
                    .passes_left = arena_alloc(load->files.count * sizeof(unsigned))};
-    for (; world.files_ended < load->files.count; world.result.seconds += tick) {
+    while (world.files_ended < load->files.count) {
         begin_files(&world);
         decide(&world);
         world.available = fmax(load->memory - held(&world), 0);
@@ -120,6 +120,7 @@ Simulated simulate(const Load *load, Conditions conditions) {
                world.passes[world.first_unfinished].seat.state == SEAT_EMPTY)
             world.first_unfinished++;
         world.result.peak = fmax(world.result.peak, held(&world));
+        world.result.seconds += tick;
     }
     return world.result;
 }

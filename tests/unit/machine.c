@@ -11,7 +11,7 @@ static void enter_machine(void) {
 }
 
 static void write_megabytes(const char *path, uint64_t megabytes) {
-    write_file(path, text_format("%llu\n", (unsigned long long)(megabytes * MB)));
+    write_file(path, text_format("%llu\n", (unsigned long long)megabytes * MB));
 }
 
 static uint64_t available_mb(void) {
