@@ -20,6 +20,8 @@ typedef struct {
     double measured; // when `available` was read
     double available;
     double falling;
+    double reading;         // the latest `available`, however soon after the one before
+    double used_at_reading; // by all steps, when it first showed
     double evicted;
     double after_eviction; // what was available then
     int64_t called;        // a seat that must act, in case its bell is gone; or -1

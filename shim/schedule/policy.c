@@ -190,14 +190,15 @@ double policy_decide(Claims claims, const Samples *samples, Memory memory) {
 
     double real = used + memory.available - memory.reserve;
     double capacity = fmin(real, limit);
-    // The fall that the steps' own growth cannot account for, with a margin for noise.
+    // The fall that the steps' own growth cannot account for, with a margin for noise. One sudden
+    // fall must not empty the machine, so what is set aside for it is bounded.
     double foreign = fmax(memory.falling - 1.3 * growth, 0);
     Review review = {
         .started = {claims.items, started, 0},
         .queue = {claims.items + started, claims.count - started, 0},
         .capacity = capacity,
         .spare = capacity - used,
-        .surge = fmax(2 * reaction * foreign - (real - capacity), 0),
+        .surge = fmax(fmin(2 * reaction * foreign, 4 * memory.reserve) - (real - capacity), 0),
     };
     guard(&review, memory);
     admit(&review, claims);

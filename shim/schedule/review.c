@@ -4,21 +4,38 @@
 
 // A killed step's memory shows as available within this many seconds.
 static const double settling_time = 0.08;
+// Seconds for which an unchanged reading may be a stale one.
+static const double longest_stale = 1;
 // MB a second: about as fast as a few processes can touch new memory.
 static const double fastest_fall = 20000;
 
-Memory review_memory(Notes *notes, double available, double reserve, double now) {
-    // A fall means something only over a span of some length.
+// A fall means something only over a span of some length. A reading that has not changed may be
+// stale, and then the next fall belongs to the whole time since the last change.
+static void note_fall(Notes *notes, double available, double now) {
     double elapsed = now - notes->measured;
-    if (elapsed < 0 || elapsed > 0.03) {
-        double rate = fmax(notes->available - available, 0) / elapsed;
-        notes->falling = elapsed > 0 && elapsed < 1 ? fmax(rate, (notes->falling + rate) / 2) : 0;
-        notes->available = available;
-        notes->measured = now;
+    if (elapsed >= 0 && elapsed < (available == notes->available ? longest_stale : 0.03))
+        return;
+    double rate = fmax(notes->available - available, 0) / elapsed;
+    bool is_recent = elapsed > 0 && elapsed < longest_stale;
+    notes->falling = is_recent ? fmax(rate, (notes->falling + rate) / 2) : 0;
+    notes->available = available;
+    notes->measured = now;
+}
+
+Memory review_memory(Notes *notes, Claims claims, double available, double reserve, double now) {
+    double used = 0;
+    VEC_EACH (claim, &claims)
+        used += claim->seat->used;
+    note_fall(notes, available, now);
+    if (available != notes->reading || notes->measured == now) {
+        notes->reading = available;
+        notes->used_at_reading = used;
     }
+    // A reading that has stood still does not show what the steps have taken since.
+    double unseen = fmax(used - notes->used_at_reading, 0);
     bool settling =
         fabs(now - notes->evicted) < settling_time && available == notes->after_eviction;
-    return (Memory){available, notes->falling, reserve, settling};
+    return (Memory){available - unseen, notes->falling, reserve, settling};
 }
 
 Claims review_seats(const Ledger *ledger, const Budget *budget, const Seat *own, Notes *notes) {
@@ -37,7 +54,8 @@ Claims review_seats(const Ledger *ledger, const Budget *budget, const Seat *own,
 
     double now = monotonic_seconds();
     double available = (double)os_available_memory(&budget->machine) / MEGABYTE;
-    Memory memory = review_memory(notes, available, (double)budget->reserve / MEGABYTE, now);
+    Memory memory =
+        review_memory(notes, claims, available, (double)budget->reserve / MEGABYTE, now);
     notes->spare = policy_decide(claims, &samples, memory);
     notes->reviewed = now;
     return claims;

@@ -8,7 +8,7 @@
 Claims review_seats(const Ledger *ledger, const Budget *budget, const Seat *own, Notes *notes);
 
 // Takes in a reading of the available memory, in MB. Pure.
-Memory review_memory(Notes *notes, double available, double reserve, double now);
+Memory review_memory(Notes *notes, Claims claims, double available, double reserve, double now);
 
 // How long the next review can wait, with this many MB spare.
 int review_interval_ms(double spare);

@@ -60,7 +60,7 @@ static void decide(World *world) {
     double now = world->result.seconds + 1;
     double reserve = (double)budget_reserve((uint64_t)(world->load->memory * MEGABYTE)) / MEGABYTE;
     policy_decide(claims, &world->samples,
-                  review_memory(&world->notes, world->available, reserve, now));
+                  review_memory(&world->notes, claims, world->available, reserve, now));
     VEC_EACH (claim, &claims) {
         Pass *pass = &world->passes[claim->number];
         if (claim->verdict == VERDICT_RUN && pass->seat.state == SEAT_WAITING)
@@ -109,10 +109,11 @@ Simulated simulate(const Load *load, Conditions conditions) {
                    .available = load->memory,
                    .passes = arena_alloc(pass_count * sizeof(Pass)),
                    .passes_left = arena_alloc(load->files.count * sizeof(unsigned))};
-    while (world.files_ended < load->files.count) {
+    for (uint64_t ticks = 0; world.files_ended < load->files.count;) {
         begin_files(&world);
         decide(&world);
-        world.available = fmax(load->memory - held(&world), 0);
+        if (hash_number(ticks++, 0) % (conditions.lag + 1) == 0)
+            world.available = fmax(load->memory - held(&world), 0);
         for (size_t i = world.first_unfinished; i < world.begun; i++)
             if (world.passes[i].seat.state == SEAT_RUNNING)
                 advance(&world, &world.passes[i]);

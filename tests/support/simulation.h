@@ -8,6 +8,7 @@ typedef struct {
     bool with_history; // each step's last run is known, give or take 5%
     double intruder;   // MB that another program takes at 4 GB/s, from `intruder_at` on
     double intruder_at;
+    unsigned lag; // the reading of available memory stays stale for this many ticks on average
 } Conditions;
 
 typedef struct {

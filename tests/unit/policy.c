@@ -135,10 +135,18 @@ Test(simulation, no_load_runs_out_of_memory_even_with_an_intruder) {
     VEC_EACH (name, &names) {
         for (unsigned seed = 201; seed <= 204; seed++) {
             Load load = load_make(*name, seed);
-            Conditions conditions = {18, seed % 2, seed > 202 ? load.memory / 2 : 0, 12};
+            Conditions conditions = {18, seed % 2, seed > 202 ? load.memory / 2 : 0, 12, 0};
             cr_assert_lt(simulate(&load, conditions).peak, load.memory, "%s %u", *name, seed);
         }
     }
+}
+
+Test(simulation, stale_readings_cost_neither_a_kill_nor_much_time) {
+    Load load = load_make("scattered", 201);
+    Simulated fresh = simulate(&load, (Conditions){.slots = 18});
+    Simulated stale = simulate(&load, (Conditions){.slots = 18, .lag = 5});
+    cr_assert_lt(stale.peak, load.memory);
+    cr_assert_lt(stale.seconds, 1.2 * fresh.seconds);
 }
 
 Test(simulation, a_large_machine_comes_near_the_bound) {
