@@ -21,7 +21,7 @@ static const char **text_field(Briefing *briefing, size_t index) {
     return fields[index];
 }
 
-enum { MEMORY, PERCENT, JOBS, FLAVOUR, BEGAN, ONCE, STUBS, HOLDS, NUMBER_COUNT };
+enum { MEMORY, PERCENT, JOBS, FLAVOUR, BEGAN, ONCE, STUBS, HOLDS, LEADS, NUMBER_COUNT };
 
 Strings briefing_export(const Briefing *briefing) {
     const uint64_t numbers[NUMBER_COUNT] = {
@@ -33,6 +33,7 @@ Strings briefing_export(const Briefing *briefing) {
         [ONCE] = briefing->once,
         [STUBS] = briefing->stubs_undecided,
         [HOLDS] = briefing->holds_output,
+        [LEADS] = briefing->host_leads,
     };
     Buffer text = {0};
     for (size_t i = 0; i < NUMBER_COUNT; i++)
@@ -62,6 +63,7 @@ bool briefing_import(Briefing *briefing) {
         .once = numbers[ONCE],
         .stubs_undecided = numbers[STUBS],
         .holds_output = numbers[HOLDS],
+        .host_leads = numbers[LEADS],
     };
     for (size_t i = 0; i < COUNT_OF(text_variables); i++)
         *text_field(briefing, i) = env_get(text_variables[i]);

@@ -13,7 +13,8 @@ typedef struct {
     uint64_t began; // by uv_hrtime
     bool once;      // its input or output is a stream, so nothing may run twice
     bool stubs_undecided;
-    bool holds_output;    // steps leave what they print in the journal
+    bool holds_output; // steps leave what they print in the journal
+    bool host_leads;   // under threads, cudafe++ is sure to follow the host's preprocessor at once
     const char *journal;  // a path, or NULL
     const char *terminal; // a path to the user's terminal, or NULL
 } Briefing;

@@ -100,10 +100,12 @@ static void run_threaded(Run *run, uint32_t threads) {
     const Plan *plan = run->plan;
     // A user who asked for threads gets nvcc's threaded output, as without the shim.
     run->briefing.holds_output = plan->user_threads <= 1;
+    // For a depfile, nvcc waits for every preprocessor.
+    run->briefing.host_leads = !plan->depfile;
     run_in_steps(run, plan_argv_with_threads(plan, threads));
     if (!run->briefing.holds_output || run->nvcc.cancelled || run->nvcc.error)
         return;
-    run->briefing.holds_output = false;
+    run->briefing.holds_output = run->briefing.host_leads = false;
     Child *nvcc = &run->nvcc.child;
     JournalEntry serial;
     if (!serial_outcome(with_prefix(&run->briefing, plan->argv), nvcc, run->steps, &serial)) {

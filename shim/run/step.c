@@ -104,11 +104,11 @@ int step_command(Strings argv) {
         step.input_bytes = input.st_size;
 
     // Under threads a file's preprocessors arrive together, and the rest waits for the host's.
-    bool is_aside = briefing.holds_output && tool == TOOL_PREPROCESS &&
-                    !text_ends_with(entry.product, ".cpp4.ii");
-    if (is_aside)
-        uv_sleep(HOST_FIRST_MS);
-    step.hands_over = tool == TOOL_FRONT_END || (tool == TOOL_PREPROCESS && !is_aside);
+    if (briefing.host_leads && tool == TOOL_PREPROCESS) {
+        step.hands_over = text_ends_with(entry.product, ".cpp4.ii");
+        if (!step.hands_over)
+            uv_sleep(HOST_FIRST_MS);
+    }
 
     StepResult result;
     schedule_run(&briefing.settings, &step, &result);

@@ -46,7 +46,7 @@ typedef struct {
     uint64_t call;   // when its call began, by uv_hrtime
     bool once;       // it cannot be run a second time
     bool elsewhere;  // a cache may do the work in another process, or skip it: learn nothing
-    bool hands_over; // its call's next step is about to arrive, and should compete for its core
+    bool hands_over; // its call's next step is sure to arrive at once, and gets its core
     int terminal;    // where to explain a long wait, or -1
     void (*abandoned)(int pid); // clears up after an attempt that was killed; may be NULL
 } Step;
