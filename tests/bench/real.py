@@ -74,15 +74,12 @@ def four_architectures(rounds: int) -> None:
     Path("gemms.cu").write_text(GEMMS)
     flags = ["-c", "gemms.cu", "--expt-relaxed-constexpr", f"-I{harness.DEPS}/cutlass/include"]
     flags += [f"-gencode=arch=compute_{n},code=sm_{n}" for n in (75, 80, 86, 90)]
-    ways: dict[str, harness.Words] = {
-        "plain nvcc": [REAL_NVCC],
-        "--threads 2": [REAL_NVCC, "--threads=2"],
-        "--threads 4": [REAL_NVCC, "--threads=4"],
-        "shim": [SHIM, REAL_NVCC],
-    }
-    times = median_ms(rounds, *([*way, *flags] for way in ways.values()))
-    for label, milliseconds in zip(ways, times, strict=True):
-        print(f"  {label:<14}{milliseconds / 1e3:6.1f} s  {times[0] / milliseconds:.2f}x")
+    # Each is timed against the shim alone, so that both follow the same runs.
+    for threads in (2, 1, 4):
+        rival: harness.Words = [REAL_NVCC, f"--threads={threads}", *flags]
+        plain, shim = median_ms(rounds, rival, [SHIM, REAL_NVCC, *flags])
+        print(f"  --threads {threads}: {plain / 1e3:.1f} s, shim {shim / 1e3:.1f} s: ", end="")
+        print(f"{plain / shim:.2f}x", flush=True)
 
 
 def two_lines(rounds: int) -> None:
