@@ -48,7 +48,8 @@ Test(faults, state_that_cannot_be_made_never_stops_a_compile) {
     assert_compiles_silently("NVCC_SHIM_STATE_DIR=$PWD/k.cu");
     assert_compiles_silently("NVCC_SHIM_LOG=/proc/none/log");
     assert_compiles_silently("NVCC_SHIM_LOG=/dev/full");
-    assert_compiles_silently("ulimit -f 2;");
+    // A build for coverage could not write its counts either.
+    assert_compiles_silently("ulimit -f 2; GCOV_PREFIX=/proc/none GCOV_ERROR_FILE=/dev/null");
 }
 
 Test(faults, a_full_or_read_only_disk_never_stops_a_compile) {
