@@ -39,7 +39,7 @@ test-all:
 	@scripts/provide $(SLOW_TEST_NEEDS)
 	@SHIM_TEST_ALL=1 $(MAKE) --no-print-directory test
 
-# gcc saves the counts before an exec only in its GNU dialects. Where a test keeps it from saving
+# gcc saves the counts before an exec only in its GNU dialects. Around a fork, a count can go negative. Where a test keeps it from saving
 # them, its complaint must not reach the output under test.
 coverage: test-needs
 	@scripts/provide gcovr
