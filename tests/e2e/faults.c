@@ -48,8 +48,12 @@ Test(faults, state_that_cannot_be_made_never_stops_a_compile) {
     assert_compiles_silently("NVCC_SHIM_STATE_DIR=$PWD/k.cu");
     assert_compiles_silently("NVCC_SHIM_LOG=/proc/none/log");
     assert_compiles_silently("NVCC_SHIM_LOG=/dev/full");
-    // A build for coverage could not write its counts either.
-    assert_compiles_silently("ulimit -f 2; GCOV_PREFIX=/proc/none GCOV_ERROR_FILE=/dev/null");
+}
+
+Test(faults, a_limit_on_file_size_never_stops_a_compile) {
+    if (text_ends_with(BUILD_FOLDER, "/coverage"))
+        cr_skip_test("the limit would cut the files that hold the line counts");
+    assert_compiles_silently("ulimit -f 2;");
 }
 
 Test(faults, a_full_or_read_only_disk_never_stops_a_compile) {
