@@ -105,7 +105,8 @@ static int become_program(void *context) {
         if (birth->taps[i].writer >= 0)
             dup2(birth->taps[i].writer, STDOUT_FILENO + i);
     signals_restore();
-    execvp(birth->launch->argv.items[0], (char *const *)birth->launch->argv.items);
+    // Not execvp, which gcov wraps: on shared memory that would end the parent's counting.
+    execvpe(birth->launch->argv.items[0], (char *const *)birth->launch->argv.items, environ);
     birth->error = errno;
     _exit(127);
 }
