@@ -180,8 +180,12 @@ Event os_wait(Child *child, Bell *bell, int timeout_ms) {
     for (bool polled = false;; polled = true) {
         if (signals_cancellation())
             return EVENT_CANCELLED;
-        if (child && reap(child, WNOHANG))
-            return EVENT_ENDED;
+        if (child && reap(child, WNOHANG)) {
+            // What stopped the child may be pending for this process too, and is then no failure.
+            if (!ending_is_success(child->ending))
+                poll_until(NULL, 0, 0);
+            return signals_cancellation() ? EVENT_CANCELLED : EVENT_ENDED;
+        }
         if (polled && uv_hrtime() >= deadline)
             return EVENT_TIMEOUT;
 
