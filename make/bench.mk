@@ -1,4 +1,4 @@
-# `make bench` runs every benchmark, which takes about an hour and needs root and 10 GB of memory.
+# `make bench` runs every benchmark, and needs root and 10 GB of memory.
 # `make bench-NAME BENCH_FLAGS=...` runs one. docs/performance.md has the method.
 
 BENCHMARKS := calls simulation waiting real scheduling
