@@ -34,6 +34,17 @@ bool plan_rule_is_on(const Plan *plan, const char *name) {
     return rule && rule_is_on(rule, plan->settings);
 }
 
+void plan_add_change(Plan *plan, const char *rule, const char *reason) {
+    VEC_PUSH(&plan->changes, (Change){rule, reason});
+}
+
+const char *plan_change(const Plan *plan, const char *rule) {
+    VEC_EACH (change, &plan->changes)
+        if (text_equal(change->rule, rule))
+            return change->reason;
+    return NULL;
+}
+
 Host plan_host(const Plan *plan) {
     Command command = plan->command;
     Call call = plan_call(plan, &command);

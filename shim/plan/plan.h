@@ -63,6 +63,10 @@ const char *plan_explain(const Settings *settings, const Toolkit *toolkit, Invoc
 // What a rule sees, with `command` in place of the plan's own.
 Call plan_call(const Plan *plan, Command *command);
 bool plan_rule_is_on(const Plan *plan, const char *name);
+// Records what a rule does outside the command.
+void plan_add_change(Plan *plan, const char *rule, const char *reason);
+// The reason that the plan gives for a rule, or NULL when the rule does not apply.
+const char *plan_change(const Plan *plan, const char *rule);
 // The host compiler that the plan's command uses. The first call may cost system calls.
 Host plan_host(const Plan *plan);
 

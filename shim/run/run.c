@@ -11,6 +11,7 @@
 #include "run/leftovers.h"
 #include "run/log.h"
 #include "run/serial.h"
+#include "schedule/death.h"
 #include "smoke/smoke.h"
 
 typedef struct {
@@ -154,16 +155,7 @@ static bool explain_memory_fault(const Run *run) {
     VEC_EACH (step, &run->steps) {
         if (!step->cost.out_of_memory)
             continue;
-        Budget budget = schedule_budget(run->plan->settings);
-        message_error("%s (%s) ran out of memory%s: it had taken %s and needed more; the budget is "
-                      "%s, with %s available now",
-                      run->briefing.source, step->name,
-                      run->briefing.once ? "" : " although it ran alone",
-                      text_size(step->cost.peak_bytes), budget_describe(&budget),
-                      text_size(os_available_memory(&budget.machine)));
-        message_note("a lower -j will not help: split the file, instantiate fewer kernels in it, "
-                     "drop -G, close other programs, raise any container or ulimit cap, or add "
-                     "swap");
+        death_explain(run->plan->settings, run->briefing.source, step->name, step->cost);
         return true;
     }
     return false;

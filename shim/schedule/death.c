@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/arena.h"
+#include "base/message.h"
 
 // How the tools report that they, or their own children, could not get memory.
 static const char *const signs[] = {
@@ -36,4 +37,16 @@ bool died_for_memory(const Child *child) {
     return os_was_killed(child->ending) ||
            (!ending_is_success(child->ending) &&
             (says_out_of_memory(child->errors) || says_out_of_memory(child->output)));
+}
+
+void death_explain(const Settings *settings, const char *source, const char *step, StepCost cost) {
+    Budget budget = schedule_budget(settings);
+    message_error("%s (%s) ran out of memory%s: it had taken %s and needed more; the budget is "
+                  "%s, with %s available now",
+                  source, step, cost.restarts ? " although it ran alone" : "",
+                  text_size(cost.peak_bytes), budget_describe(&budget),
+                  text_size(os_available_memory(&budget.machine)));
+    message_note("a lower -j will not help: split the file, instantiate fewer kernels in it, "
+                 "drop -G, close other programs, raise any container or ulimit cap, or add "
+                 "swap");
 }

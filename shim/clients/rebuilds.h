@@ -1,0 +1,10 @@
+// Makes a build tool compile an object again when the settings that shaped it have changed.
+#pragma once
+
+#include "plan/plan.h"
+
+void rebuilds_plan(Plan *plan);
+// Just before nvcc runs.
+void rebuilds_begin(const Plan *plan);
+// After nvcc has succeeded.
+void rebuilds_finish(const Plan *plan);
