@@ -26,3 +26,8 @@ void rebuilds_finish(const Plan *plan) {
     if (plan_change(plan, RULE_DEPFILE))
         depfile_add(depfile_of(plan), plan->settings->files);
 }
+
+void rebuilds_before_exec(Settings *settings, Strings command) {
+    (void)settings;
+    (void)command;
+}

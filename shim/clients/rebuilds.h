@@ -8,3 +8,5 @@ void rebuilds_plan(Plan *plan);
 void rebuilds_begin(const Plan *plan);
 // After nvcc has succeeded.
 void rebuilds_finish(const Plan *plan);
+// Just before --exec runs its command. It may set variables for the build.
+void rebuilds_before_exec(Settings *settings, Strings command);
