@@ -19,6 +19,18 @@ from harness import Machine, Sandbox, Skip, Toolkit
 
 Test = Callable[[Sandbox], None]
 
+# With SHIM_TEST_STRICT set, a skip fails the run unless it is for one of these reasons: there is
+# no GPU, the test is for another kind of GPU or driver, or it is one of the slow tests.
+EXPECTED_SKIP = re.compile(
+    r"no NVIDIA driver|finds no GPU|hides every GPU"
+    r"|than this (GPU|one)|than the driver's|and later|before CUDA 13"
+    r"|no PyTorch|no scikit-build-core"
+)
+
+
+def fails(reason: Skip) -> bool:
+    return "SHIM_TEST_STRICT" in os.environ and not EXPECTED_SKIP.search(str(reason))
+
 
 def ask_driver(*arguments: str) -> str:
     if not shutil.which("nvidia-smi"):
@@ -62,7 +74,7 @@ def run_test(machine: Machine, name: str, test: Test) -> str:
             test(Sandbox(machine, Path(folder)))
             outcome, detail = "passed", ""
         except Skip as reason:
-            outcome, detail = "skipped", f": {reason}"
+            outcome, detail = "failed" if fails(reason) else "skipped", f": {reason}"
         except (AssertionError, OSError, subprocess.SubprocessError):
             outcome, detail = "failed", f"\n{traceback.format_exc()}"
     print(f"{outcome:8}{name}{detail}\n", end="", flush=True)
@@ -79,7 +91,7 @@ def main() -> int:
         machine = find_machine(options.shim.resolve(), options.provided.resolve())
     except Skip as reason:
         print(f"test-gpu: skipped, because {reason}")
-        return 0
+        return 1 if fails(reason) else 0
 
     versions = ", ".join(".".join(map(str, toolkit.version)) for toolkit in machine.toolkits)
     print(f"test-gpu: {machine.gpu_name}, driver {machine.driver}, CUDA {versions}", flush=True)

@@ -1,14 +1,17 @@
 #include "support/sandbox.h"
 
+#include <sched.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mount.h>
 #include <unistd.h>
 
 #include "base/env.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "base/state.h"
 #include "os/system.h"
 
 enum { COMMAND_TIMEOUT_MS = 20 * 60 * 1000 };
@@ -25,6 +28,27 @@ static void forget_user_variables(void) {
                 env_set(text_copy(*variable, strcspn(*variable, "=")), NULL);
 }
 
+// The ledger keeps its usual path, behind which this test has a folder of its own.
+static bool mount_own_ledger(void) {
+    const char *usual = state_folder(os_local_folder());
+    return usual && folder_make("home/.ledger", 0700) && unshare(CLONE_NEWNS) == 0 &&
+           mount("none", "/", "none", MS_REC | MS_PRIVATE, NULL) == 0 &&
+           mount("home/.ledger", usual, "none", MS_BIND, NULL) == 0;
+}
+
+// These damage or remove the whole state, the ledger included.
+static bool needs_state_in_one_folder(void) {
+    return text_matches_any(
+        text_format("%s/%s", criterion_current_suite->name, criterion_current_test->name),
+        STRINGS("faults/*", "schedule/*", "finding/*", "*/*_no_state", "*/broken_state_*",
+                "*/two_machines_*"));
+}
+
+void sandbox_name_state_folder(void) {
+    file_remove(path_join(sandbox, "state"));
+    env_set("NVCC_SHIM_STATE_DIR", path_join(sandbox, "state"));
+}
+
 void sandbox_enter(void) {
     if (!env_get("SHIM_DEPS"))
         env_set("SHIM_DEPS", path_join(os_cache_folder(), "nvcc-shim-dev"));
@@ -33,9 +57,11 @@ void sandbox_enter(void) {
     cr_assert(folder_make("home", 0700) && folder_make("tmp", 0700));
     env_set("HOME", path_join(sandbox, "home"));
     env_set("TMPDIR", path_join(sandbox, "tmp"));
-    env_set("NVCC_SHIM_STATE_DIR", path_join(sandbox, "state"));
-    env_set("NVCC_SHIM_SMOKE", "off");
     env_set("SHIM", SHIM);
+    if (!needs_state_in_one_folder() && mount_own_ledger())
+        cr_assert(folder_make("home/.cache", 0700) && symlink("home/.cache", "state") == 0);
+    else
+        sandbox_name_state_folder();
 }
 
 void sandbox_leave(void) {

@@ -2,8 +2,9 @@
 //
 //     TestSuite(name, .init = sandbox_enter, .fini = sandbox_leave);
 //
-// The sandbox is the working directory. It holds HOME, TMPDIR and the shim's state. The user's own
-// CUDA and shim variables are unset, the smoke run is off, and $SHIM names the program under test.
+// The sandbox is the working directory, and holds HOME and TMPDIR. The user's own CUDA and shim
+// variables are unset, so the default settings apply. $SHIM names the program under test, and
+// `state` links to the cache folder. Each test has its own ledger, mounted over the usual one.
 #pragma once
 
 #include <criterion/criterion.h>
@@ -16,6 +17,9 @@
 
 void sandbox_enter(void);
 void sandbox_leave(void);
+// Sets state_dir to `state`, which then holds the ledger too and does not exist yet.
+// sandbox_enter does this itself for a user who cannot mount.
+void sandbox_name_state_folder(void);
 
 // Makes the parent folders too.
 void write_file(const char *path, const char *text);
