@@ -7,20 +7,23 @@
 #include "base/env.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "clients/runpath.h"
 #include "toolkit/pin.h"
 #include "toolkit/places.h"
 
 // Lists what the shim made, one "SIZE NAME" a line. Nothing else is ever replaced or removed.
 #define LIST_NAME ".nvcc-shim-overlay"
+// Holds the folder that the overlay stands for.
+#define ROOT_NAME ".nvcc-shim-root"
 
-enum { LARGEST_LIST = 16 << 20 };
+enum { LARGEST_LIST = 16 << 20, LARGEST_ROOT = 8192 };
 
-typedef enum { PART_LINK, PART_SHIM, PART_PIN } PartKind;
+typedef enum { PART_LINK, PART_SHIM, PART_TEXT } PartKind;
 
 typedef struct {
     PartKind kind;
     const char *name;   // under the overlay
-    const char *source; // what it links to or copies; a pin's text
+    const char *source; // what it links to or copies; a text's content
     uint64_t size;      // tells a copy from a file that the user put in its place
 } Part;
 
@@ -42,33 +45,46 @@ static const Part *find(Parts parts, const char *name) {
 
 static void add_part(Parts *parts, PartKind kind, const char *name, const char *source) {
     uv_stat_t status;
-    if (kind == PART_PIN)
+    if (kind == PART_TEXT)
         VEC_PUSH(parts, (Part){kind, name, source, strlen(source)});
     else if (file_status(source, &status) && !strchr(name, '\n'))
         VEC_PUSH(parts, (Part){kind, name, source, status.st_size});
 }
 
 // CMake checks for the exact name that it was given, and Windows runs only the one with .exe.
-static void add_shim(Parts *parts, const Toolkit *toolkit, const char *folder) {
-    add_part(parts, PART_PIN, path_join(folder, PIN_NAME), text_format("%s\n", toolkit->nvcc));
-    add_part(parts, PART_SHIM, path_join(folder, "nvcc"), env_own_path());
+static void add_shim(Parts *parts, Overlay overlay) {
+    add_part(parts, PART_TEXT, path_join("bin", PIN_NAME), text_format("%s\n", overlay.nvcc));
+    add_part(parts, PART_SHIM, path_join("bin", "nvcc"), env_own_path());
     if (os_platform == PLATFORM_WINDOWS)
-        add_part(parts, PART_SHIM, path_join(folder, "nvcc.exe"), env_own_path());
+        add_part(parts, PART_SHIM, path_join("bin", "nvcc.exe"), env_own_path());
+}
+
+static bool belongs_in_bin(Overlay overlay, const char *entry) {
+    const char *name = places_program_name(os_platform, entry);
+    if (text_equal(name, "nvcc"))
+        return false;
+    return !overlay.for_path ||
+           text_matches_any(name,
+                            STRINGS("__nvcc_*", "bin2c", "cicc", "compute-sanitizer", "computeprof",
+                                    "crt", "ctadvisor", "cu++filt", "cuda-*", "cudafe++",
+                                    "cuobjdump", "fatbinary", "ncu", "ncu-ui", "nsight*", "nsys",
+                                    "nsys-*", "nvcc.profile", "nvdisasm", "nvlink", "nvprof",
+                                    "nvprune", "nvvp", "ptxas", "tileiras"));
 }
 
 // Without links to folders, each file in them is linked or copied. The overlay's bin is its own.
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the toolkit
-static void add_links(Parts *parts, const char *root, const char *under, bool links_folders) {
-    Strings names = folder_list(path_join(root, under));
+static void add_links(Parts *parts, Overlay overlay, const char *under, bool links_folders) {
+    Strings names = folder_list(path_join(overlay.root, under));
     VEC_EACH (entry, &names) {
         const char *name = path_join(under, *entry);
-        const char *source = path_join(root, name);
+        const char *source = path_join(overlay.root, name);
         bool in_bin = text_equal(text_lower(under), "bin");
-        if (text_equal(name, LIST_NAME) || text_equal(*entry, PIN_NAME) ||
-            (in_bin && text_equal(places_program_name(os_platform, *entry), "nvcc")))
+        if (text_equal(name, LIST_NAME) || text_equal(name, ROOT_NAME) ||
+            text_equal(*entry, PIN_NAME) || (in_bin && !belongs_in_bin(overlay, *entry)))
             continue;
         if (text_equal(text_lower(name), "bin") || (!links_folders && file_is_folder(source)))
-            add_links(parts, root, name, links_folders);
+            add_links(parts, overlay, name, links_folders);
         else
             add_part(parts, PART_LINK, name, source);
     }
@@ -88,21 +104,23 @@ static void remove_if_empty(const char *folder) {
 }
 
 // A junction cannot lie on FAT or on a network share, or point at a share.
-static bool can_link_folders(const Toolkit *toolkit, const char *folder) {
+static bool can_link_folders(const char *root, const char *folder) {
     if (os_platform != PLATFORM_WINDOWS)
         return true;
     const char *trial = path_join(folder, text_format(".trial-%d", (int)uv_os_getpid()));
-    bool works = folder_make(folder, 0755) && make_symbolic_link(toolkit->root, trial) == 0;
+    bool works = folder_make(folder, 0755) && make_symbolic_link(root, trial) == 0;
     remove_if_empty(trial); // which takes a junction away, and nothing behind it
     return works;
 }
 
-static Parts wanted_parts(const Toolkit *toolkit, const char *folder, const char *front) {
+static Parts wanted_parts(Overlay overlay, const char *folder) {
     Parts parts = {0};
-    add_shim(&parts, toolkit, "bin");
-    if (front)
-        add_shim(&parts, toolkit, front);
-    add_links(&parts, toolkit->root, "", can_link_folders(toolkit, folder));
+    add_shim(&parts, overlay);
+    add_part(&parts, PART_TEXT, ROOT_NAME, overlay.root);
+    Strings hooks = overlay.for_path ? runpath_hooks() : (Strings){0};
+    VEC_EACH (hook, &hooks)
+        add_part(&parts, PART_TEXT, *hook, RUNPATH_HOOK_SCRIPT);
+    add_links(&parts, overlay, "", can_link_folders(overlay.root, folder));
     sort(&parts);
     return parts;
 }
@@ -145,7 +163,7 @@ static bool is_ours(const char *folder, const Part *listed) {
 
 static bool is_current(const char *path, const Part *part) {
     Buffer text = {0};
-    if (part->kind == PART_PIN)
+    if (part->kind == PART_TEXT)
         return !file_read(path, part->size, &text) && text_equal(buffer_text(text), part->source);
     const char *target = file_link_target(path);
     if (target)
@@ -186,8 +204,9 @@ static int make_link(const char *source, const char *path) {
 }
 
 static int make_part(const char *path, const Part *part) {
-    if (part->kind == PART_PIN)
-        return file_replace(path, part->source, part->size, 0644);
+    if (part->kind == PART_TEXT)
+        return file_replace(path, part->source, part->size,
+                            text_starts_with(part->source, "#!") ? 0755 : 0644);
     return part->kind == PART_SHIM ? make_copy(part->source, path) : make_link(part->source, path);
 }
 
@@ -238,7 +257,13 @@ static const char *make_parts(const char *folder, Parts parts) {
     return NULL;
 }
 
-const char *overlay_make(const Toolkit *toolkit, const char *folder, const char *front) {
+Overlay overlay_of(const Toolkit *toolkit) {
+    const char *named = path_parent(path_parent(toolkit->nvcc));
+    bool is_root = text_equal(file_real_path(named), toolkit->root);
+    return (Overlay){.nvcc = toolkit->nvcc, .root = is_root ? named : toolkit->root};
+}
+
+const char *overlay_make(Overlay overlay, const char *folder) {
     if (!env_own_path() || !file_is_regular(env_own_path()))
         return "cannot find the shim's own program to copy it";
     if (file_link_target(path_join(folder, "bin")))
@@ -247,7 +272,7 @@ const char *overlay_make(const Toolkit *toolkit, const char *folder, const char 
     Buffer list = {0};
     file_read(path_join(folder, LIST_NAME), LARGEST_LIST, &list);
     Parts listed = listed_parts(buffer_text(list));
-    Parts all = wanted_parts(toolkit, folder, front);
+    Parts all = wanted_parts(overlay, folder);
     VEC_EACH (part, &all)
         if (part->kind != PART_LINK && !may_make(folder, listed, part))
             return text_format("%s is not the shim's own file; move it away first",
@@ -269,4 +294,14 @@ const char *overlay_make(const Toolkit *toolkit, const char *folder, const char 
 bool overlay_may_take(const char *folder) {
     return file_is_regular(path_join(folder, LIST_NAME)) || !is_taken(folder) ||
            (file_is_folder(folder) && !folder_list(folder).count);
+}
+
+const char *overlay_resolve(const char *path) {
+    for (size_t end = 0; path_is_absolute(path) && path[end];) {
+        end += 1 + strcspn(path + end + 1, "/");
+        Buffer root = {0};
+        if (!file_read(path_join(text_copy(path, end), ROOT_NAME), LARGEST_ROOT, &root))
+            return text_format("%s%s", buffer_text(root), path + end);
+    }
+    return path;
 }

@@ -3,9 +3,20 @@
 
 #include "toolkit/toolkit.h"
 
+typedef struct {
+    const char *nvcc; // the real one, to which the shim is pinned
+    const char *root; // the folder that the overlay stands for
+    // A toolkit in /usr or in a conda environment shares its bin with python, gcc and the rest,
+    // which must not change places on PATH. So an overlay for PATH has only CUDA's own tools there.
+    bool for_path;
+} Overlay;
+
+// The overlay that stands for the toolkit's root, by the name under which it was found.
+Overlay overlay_of(const Toolkit *toolkit);
 // Makes the overlay in an absolute folder, or brings it up to date. Builds may be using it
-// meanwhile. With `front`, a folder of that name holds nvcc alone, for PATH.
-// Returns NULL, or an error.
-const char *overlay_make(const Toolkit *toolkit, const char *folder, const char *front);
+// meanwhile. Returns NULL, or an error.
+const char *overlay_make(Overlay overlay, const char *folder);
 // Whether the folder is missing, empty or an overlay.
 bool overlay_may_take(const char *folder);
+// What an absolute path in an overlay stands for. Any other path comes back as it is.
+const char *overlay_resolve(const char *path);

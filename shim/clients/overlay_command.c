@@ -49,7 +49,7 @@ int overlay_command(Strings arguments) {
     message_fatal_if(settings_load(FOR_INSPECTION, &settings));
     message_fatal_if(toolkit_find(&settings, NULL, &toolkit));
     message_fatal_if(check_folder(&toolkit, folder));
-    message_fatal_if(overlay_make(&toolkit, folder, NULL));
+    message_fatal_if(overlay_make(overlay_of(&toolkit), folder));
     printf("%s is an overlay of CUDA %s (%s)\n", folder, version_text(toolkit.version),
            toolkit.nvcc);
     return 0;

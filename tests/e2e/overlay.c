@@ -85,17 +85,99 @@ Test(exec, keeps_the_compiler_and_flags_that_the_build_would_have_used) {
               seen);
 }
 
-Test(exec, gives_a_job_count_unless_the_user_did) {
+Test(exec, leaves_the_job_count_alone) {
     write_program("show", "#!/bin/sh\necho \"$MAX_JOBS,$CMAKE_BUILD_PARALLEL_LEVEL,$MAKEFLAGS\"\n");
-    const char *advised = text_trim(shell_ok("\"$SHIM\" --exec ./show").output);
-    int jobs = (int)strtol(advised, NULL, 10);
-    cr_assert_gt(jobs, 0);
-    cr_assert_str_eq(advised, text_format("%d,%d,-j%d", jobs, jobs, jobs));
-    assert_contains(shell_ok("MAKEFLAGS='k -- A=1' \"$SHIM\" --exec ./show").output,
-                    text_format(",k  -j%d -- A=1", jobs));
-    cr_assert_str_eq(shell_ok("MAX_JOBS=1 \"$SHIM\" --exec ./show").output, "1,,\n");
-    cr_assert_str_eq(shell_ok("MAKEFLAGS=-j7 \"$SHIM\" --exec ./show").output, ",,-j7\n");
-    cr_assert_str_eq(shell_ok("\"$SHIM\" --exec -- ./show --parallel 1").output, ",,\n");
+    cr_assert_str_eq(shell_ok("\"$SHIM\" --exec ./show").output, ",,\n");
+    cr_assert_str_eq(shell_ok("MAX_JOBS=1 MAKEFLAGS=-j7 \"$SHIM\" --exec -- ./show").output,
+                     "1,,-j7\n");
+}
+
+Test(exec, the_nvcc_on_path_lies_in_a_whole_toolkit) {
+    write_file("Makefile", "ROOT = $(patsubst %/bin/nvcc,%,$(shell which nvcc))\n"
+                           "all: ; $(ROOT)/bin/nvcc -M a.cu && $(ROOT)/bin/ptxas --version && "
+                           "ls $(ROOT)/include/cuda.h $(ROOT)/lib64/libcudart_static.a\n");
+    shell_ok("\"$SHIM\" --exec make");
+}
+
+Test(exec, moves_only_cudas_tools_forward_on_path) {
+    make_toolkit("conda");
+    write_program("conda/bin/python", "#!/bin/sh\necho conda\n");
+    write_program("conda/bin/nvlink", "#!/bin/sh\necho nvlink\n");
+    write_program("mine/python", "#!/bin/sh\necho mine\n");
+    Outcome seen = shell_ok("CUDA_HOME=$PWD/conda PATH=$PWD/mine:$PATH \"$SHIM\" --exec "
+                            "sh -c 'python; nvlink; $CUDA_HOME/bin/python'");
+    cr_assert_str_eq(seen.output, "mine\nnvlink\nconda\n");
+}
+
+// What each of the build's nvccs says, which is its toolkit's name. All must be the shim.
+static const char *toolkits_seen(const char *variables, const char *compilers) {
+    write_program("ask", text_format("#!/bin/sh\nfor nvcc in %s; do\n"
+                                     "  $nvcc --shim-version | grep -q nvcc-shim && $nvcc -V\n"
+                                     "done | xargs\n",
+                                     compilers));
+    return text_trim(
+        shell_ok("env -u CUDA_HOME PATH=/usr/bin:/bin %s \"$SHIM\" --exec ./ask", variables)
+            .output);
+}
+
+Test(exec, each_variable_keeps_its_own_toolkit) {
+    make_toolkit("one");
+    make_toolkit("two");
+    const char *all = "$CUDA_ROOT/bin/nvcc $CUDA_HOME/bin/nvcc nvcc $CUDACXX";
+    cr_assert_str_eq(toolkits_seen("CUDA_ROOT=one", all), "one one one one");
+    cr_assert_str_eq(toolkits_seen("CUDA_ROOT=one CUDA_HOME=two", all), "one two two two");
+    cr_assert_str_eq(toolkits_seen("CUDA_ROOT=one CUDA_HOME=one NVCC_SHIM_NVCC=$PWD/two", all),
+                     "two two two two");
+    cr_assert_str_eq(toolkits_seen("CUDADIR=one/ PATH=$PWD/two/bin:/usr/bin:/bin",
+                                   "$CUDADIR/bin/nvcc nvcc ${NVCC:-$CUDADIR/bin/nvcc}"),
+                     "one two one");
+    cr_assert_str_eq(toolkits_seen("CUDACXX=one/bin/nvcc NVCC=two/bin/nvcc", "$CUDACXX $NVCC"),
+                     "one two");
+}
+
+Test(exec, a_toolkit_that_the_command_names_is_the_one_used) {
+    make_toolkit("one");
+    write_file("Makefile", "NVCC ?= $(CUDA_HOME)/bin/nvcc\nall: ; @$(NVCC) -V\n");
+    cr_assert_str_eq(shell_ok("\"$SHIM\" --exec make CUDA_HOME=one").output, "one\n");
+}
+
+Test(exec, keeps_a_variable_that_names_no_compiler) {
+    cr_assert_str_eq(shell_ok("CUDA_ROOT=/runtime \"$SHIM\" --exec printenv CUDA_ROOT").output,
+                     "/runtime\n");
+}
+
+Test(exec, what_a_tree_records_outlives_the_cache_and_the_shim) {
+    sandbox_name_state_folder();
+    shell_ok("cp \"$SHIM\" old && ./old --exec printenv CUDACXX > recorded");
+    shell_ok("rm -rf old state home/.cache && $(cat recorded) -M a.cu");
+    shell_ok("cp \"$SHIM\" new && echo >> new && ./new --exec printenv CUDACXX | cmp - recorded && "
+             "cmp new $(cat recorded)");
+}
+
+// These overlays lie outside the sandbox, so they stand for a toolkit of the test's own.
+static void assert_builds_with(const char *variables) {
+    make_toolkit("one");
+    write_file("Makefile", "all: ; @$(NVCC) -V; $(CUDA_HOME)/bin/nvcc -V; nvcc -V; "
+                           "echo $(CUDA_HOME) >&2; rm -r $(CUDA_HOME) $(CUDA_HOME)-path\n");
+    Outcome built = shell_ok("CUDA_HOME=one env %s \"$SHIM\" --exec make", variables);
+    cr_assert_str_eq(built.output, "one\none\none\n");
+    cr_assert(text_starts_with(built.errors, "/var/tmp/"), "%s", built.errors);
+}
+
+Test(exec, any_home_folder_is_harmless) {
+    Strings names = STRINGS("a b", "o'brien", "a\"b", "a$b", "a,b", "a:b", "a;b", "a#b", "a%b");
+    VEC_EACH (name, &names) {
+        env_set("ODD", path_join(env_working_folder(), *name));
+        assert_builds_with("HOME=\"$ODD\"");
+    }
+    assert_builds_with("-u HOME");
+}
+
+Test(exec, keeps_no_overlay_in_another_users_home) {
+    if (shell("mkdir theirs && chown 41001 theirs").code)
+        cr_skip_test("only root can give a folder away");
+    assert_builds_with("HOME=$PWD/theirs");
+    cr_assert(!file_is_folder("theirs/.local"));
 }
 
 Test(exec, passes_arguments_streams_and_the_exit_code) {
@@ -114,8 +196,6 @@ Test(exec, many_at_once_share_one_overlay) {
     cr_assert_str_eq(seen, "8\n8\n");
 }
 
-Test(exec, runs_the_build_even_with_no_state) {
-    Outcome outcome = shell_ok("touch state && \"$SHIM\" --exec sh -c 'echo \"[$MAX_JOBS]\"'");
-    cr_assert_str_eq(outcome.output, "[]\n");
-    assert_contains(outcome.errors, "without the shim");
+Test(exec, reaches_the_shim_even_with_no_state) {
+    shell_ok("touch state && \"$SHIM\" --exec nvcc -M a.cu");
 }
