@@ -95,7 +95,7 @@ Test(exec, leaves_the_job_count_alone) {
 Test(exec, the_nvcc_on_path_lies_in_a_whole_toolkit) {
     write_file("Makefile", "ROOT = $(patsubst %/bin/nvcc,%,$(shell which nvcc))\n"
                            "all: ; $(ROOT)/bin/nvcc -M a.cu && $(ROOT)/bin/ptxas --version && "
-                           "ls $(ROOT)/include/cuda.h $(ROOT)/lib64/libcudart_static.a\n");
+                           "ls $(ROOT)/targets/*/include/cuda.h $(ROOT)/nvvm/libdevice\n");
     shell_ok("\"$SHIM\" --exec make");
 }
 

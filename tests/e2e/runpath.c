@@ -108,7 +108,7 @@ Test(runpath, findcudatoolkit) {
 
 Test(runpath, cmake_still_installs_what_it_found_in_the_overlay) {
     write_cmake_project("cmake-3.25",
-                        "find_library(runtime cudart HINTS $ENV{CUDA_HOME}/lib64 NO_DEFAULT_PATH)");
+                        "find_library(runtime cudart HINTS $ENV{CUDA_HOME}/lib NO_DEFAULT_PATH)");
     Strings compilers = STRINGS("gcc", shell("clang --version").code ? NULL : "clang");
     VEC_EACH (compiler, &compilers) {
         shell_ok("rm -rf b && CC=%s nvcc-shim --exec sh -c 'cmake -B b && cmake --build b && "
@@ -121,11 +121,12 @@ Test(runpath, cmake_still_installs_what_it_found_in_the_overlay) {
 Test(runpath, meson) {
     example_use_tool("meson");
     example_use_tool("ninja");
-    write_file("meson.build", "project('a', 'c')\nlib = run_command('printenv', 'CUDA_HOME', "
-                              "check: true).stdout().strip() / 'lib64'\n"
-                              "executable('a', 'a.c', install: true, dependencies: "
-                              "meson.get_compiler('c').find_library('cudart', dirs: lib))\n");
-    shell_ok("CC=gcc nvcc-shim --exec sh -c 'meson setup b --prefix $PWD/p && meson install -C b'");
+    write_file("m/meson.build", "project('a', 'c')\nlib = run_command('printenv', 'CUDA_HOME', "
+                                "check: true).stdout().strip() / 'lib'\n"
+                                "executable('a', '../a.c', install: true, dependencies: "
+                                "meson.get_compiler('c').find_library('cudart', dirs: lib))\n");
+    shell_ok(
+        "CC=gcc nvcc-shim --exec sh -c 'meson setup b m --prefix $PWD/p && meson install -C b'");
     assert_contains(runpath_of("b/a"), toolkit);
     assert_lacks(runpath_of("p/bin/a"), "overlay");
 }
