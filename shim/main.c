@@ -8,6 +8,7 @@
 #include "commands.h"
 #include "os/system.h"
 #include "run/run.h"
+#include "schedule/nesting.h"
 
 static int help_command(Strings arguments);
 
@@ -58,6 +59,8 @@ int main(int argc, char **argv) {
     json_use_arena();
     if (!arguments.count)
         return help_command(arguments);
+    if (!text_equal(arguments.items[0], STEP_COMMAND))
+        message_fatal_if(nesting_enter_call());
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (text_equal(arguments.items[0], commands[i].name))
             return commands[i].run(strings_after(arguments, 1));

@@ -5,7 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/env.h"
 #include "base/file.h"
+#include "os/system.h"
 
 PRINTF_LIKE(2, 0) static void say(const char *level, const char *format, va_list values) {
     // One write for the whole line, so that parallel compiles do not split it.
@@ -46,4 +48,13 @@ void message_fatal(const char *format, ...) {
 void message_fatal_if(const char *error) {
     if (error)
         message_fatal("%s", error);
+}
+
+int message_uncached_stream(void) {
+    const char *uncached = env_get("UNCACHED_ERR_FD");
+    if (!uncached)
+        return FILE_STDERR;
+    // Where ccache's stream has not been inherited, as on Windows, there may be a terminal.
+    int stream = (int)strtol(uncached, NULL, 10);
+    return stream >= FILE_STDERR && os_is_open(stream) ? stream : os_open_terminal();
 }

@@ -10,3 +10,7 @@ void message_error(const char *format, ...) PRINTF_LIKE(1, 2);
 _Noreturn void message_fatal(const char *format, ...) PRINTF_LIKE(1, 2);
 // The same, when a stage has returned an error and not NULL.
 void message_fatal_if(const char *error);
+
+// Where to write about the machine, and not about this compile: ccache would store stderr and
+// repeat it with every hit. Negative when there is no such stream.
+int message_uncached_stream(void);

@@ -21,7 +21,10 @@ static double longest_gap(const DiaryEntry *entry) {
 void diary_add(const char *state_dir, const DiaryEntry *entry) {
     const char *folder = state_folder(state_dir);
     const char *path = folder ? path_join(folder, file_names[0]) : NULL;
-    int file = path ? os_open_private(path, UV_FS_O_RDWR | UV_FS_O_APPEND | UV_FS_O_CREAT) : -1;
+    int flags = UV_FS_O_RDWR | UV_FS_O_APPEND | UV_FS_O_CREAT;
+    int file = path ? os_open_private(path, flags) : -1;
+    if (file < 0 && path && os_make_private_file(path))
+        file = os_open_private(path, flags);
     if (file < 0)
         return;
     record_write(file, -1, entry, sizeof *entry);

@@ -7,7 +7,7 @@
 
 // Stored as it is. Times are in seconds, and moments count from 1970.
 typedef struct {
-    uint64_t build; // os_build_identity
+    uint64_t build; // as in Nesting
     uint64_t call;
     double ended;
     double waited; // before it started, and in attempts that were given up

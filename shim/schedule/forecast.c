@@ -17,6 +17,8 @@ static const struct {
 
 static const double unknown_input = 4;   // MB: an input that is missing or too small to be telling
 static const double growth_window = 0.1; // seconds
+static const double shortest_window = 0.02;
+static const double pause_half_life = 0.5;
 
 static Curve prior(const Seat *seat) {
     bool telling = seat->input >= 0.5 || (seat->tool == TOOL_PTXAS && seat->input > 0);
@@ -73,13 +75,19 @@ void samples_add(Samples *samples, const Seat *seat, Curve curve) {
 void seat_observe(Seat *seat, double used, double elapsed) {
     if (elapsed > 0) {
         double rate = fmax(used - seat->used, 0) / elapsed;
-        double weight = seat->ran > 0 ? fmin(elapsed / growth_window, 1) : 1;
+        // What a program takes in its first microseconds is no pace that it could keep up.
+        double window = fmin(fmax(seat->ran + elapsed, shortest_window), growth_window);
+        double weight = fmin(elapsed / window, 1);
         seat->growth += (rate - seat->growth) * weight;
     }
     seat->used = used;
     seat->seen = fmax(seat->seen, used);
     seat->ran += elapsed;
     seat->longest = fmax(seat->longest, seat->ran);
+}
+
+void seat_rest(Seat *seat, double elapsed) {
+    seat->growth *= exp2(-elapsed / pause_half_life);
 }
 
 Curve curve_fit(double peak, double duration, double megabyte_seconds) {

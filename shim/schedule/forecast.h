@@ -26,5 +26,7 @@ bool inputs_are_similar(double a, double b);
 
 // Takes in a measurement made `elapsed` seconds of running after the last.
 void seat_observe(Seat *seat, double used, double elapsed);
+// Takes in `elapsed` seconds of pause, after which its last pace says less about it.
+void seat_rest(Seat *seat, double elapsed);
 // The curve with this peak and duration that holds the same memory over time as the step did.
 Curve curve_fit(double peak, double duration, double megabyte_seconds);

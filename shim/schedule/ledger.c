@@ -2,11 +2,15 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
+#include <time.h>
 
 #include "base/arena.h"
 #include "base/file.h"
+#include "base/message.h"
 #include "base/path.h"
 #include "base/state.h"
+#include "os/system.h"
 #include "schedule/record.h"
 
 typedef struct {
@@ -22,15 +26,113 @@ enum {
     MOST_SEATS = 16384,
     GATES = 1024,
     GATE_PATIENCE_MS = 100,
+    TRIAL_LOCK = MOST_SEATS + GATES,
+    // A new ledger takes room for some seats at once, so that it goes on working on a full disk.
+    FIRST_SIZE = SEATS_AT + 60 * RECORD_SIZE(Entry),
+    DAYS_KEPT = 7,
 };
 
+static const char name_prefix[] = "ledger-";
+
+double monotonic_seconds_at(uint64_t nanoseconds) {
+    static double offset;
+    static bool is_known;
+    if (!is_known)
+        offset = os_clock_offset();
+    is_known = true;
+    return (double)nanoseconds / 1e9 - offset;
+}
+
 double monotonic_seconds(void) {
-    return (double)uv_hrtime() / 1e9;
+    return monotonic_seconds_at(uv_hrtime());
+}
+
+Strings ledger_roots(const Settings *settings) {
+    Strings candidates = STRINGS(settings->ledger_dir, os_local_folder());
+    strings_append(&candidates, os_spare_local_folders());
+    if (settings->state_dir)
+        strings_push(&candidates, settings->state_dir);
+    strings_push(&candidates, os_temporary_folder());
+    Strings roots = {0};
+    VEC_EACH (root, &candidates)
+        if (*root && !strings_contain(roots, *root))
+            strings_push(&roots, *root);
+    return roots;
+}
+
+static bool take_room(Ledger *ledger) {
+    ledger_lock(ledger);
+    uint64_t size = file_size(ledger->file);
+    bool has_room = size >= FIRST_SIZE || file_write_at(ledger->file, arena_alloc(FIRST_SIZE),
+                                                        FIRST_SIZE - size, (int64_t)size);
+    ledger_unlock(ledger);
+    // Each start of a host and each container has a ledger of its own.
+    state_remove_old(ledger->root, name_prefix, DAYS_KEPT);
+    return has_room;
+}
+
+static bool is_usable(Ledger *ledger) {
+    if (ledger->file < 0 || os_try_lock(ledger->file, TRIAL_LOCK) == LOCK_UNSUPPORTED)
+        return false;
+    return file_size(ledger->file) >= FIRST_SIZE || (!ledger->only_looks && take_room(ledger));
+}
+
+// A system's folder that is missing must not be made as one user's own.
+static bool may_try(Strings roots, const char *const *root) {
+    return root == roots.items || file_is_folder(*root);
+}
+
+static Ledger open_first(Strings roots, uint64_t memory_pool, bool only_looks) {
+    const char *name = text_format("%s2-%016" PRIx64, name_prefix, memory_pool);
+    Ledger ledger = {.name = name, .file = -1, .number = -1, .only_looks = only_looks};
+    VEC_EACH (root, &roots) {
+        if (!may_try(roots, root))
+            continue;
+        ledger.root = *root;
+        ledger.file = only_looks ? state_open_existing(*root, name) : state_open(*root, name);
+        if (is_usable(&ledger))
+            break;
+        ledger_close(&ledger);
+    }
+    return ledger;
+}
+
+Ledger ledger_find(Strings roots, uint64_t memory_pool) {
+    return open_first(roots, memory_pool, false);
+}
+
+Ledger ledger_look(Strings roots, uint64_t memory_pool) {
+    return open_first(roots, memory_pool, true);
 }
 
 Ledger ledger_open(const char *root, uint64_t memory_pool) {
-    const char *name = text_format("ledger-1-%016" PRIx64, memory_pool);
-    return (Ledger){.root = root, .name = name, .file = state_open(root, name), .number = -1};
+    return ledger_find(root ? STRINGS(root) : (Strings){0}, memory_pool);
+}
+
+// An empty file needs neither a lock nor room. A build that has no identity is told once an hour.
+static bool is_first_to_warn(Strings roots, uint64_t build) {
+    const char *name =
+        text_format("%snone-%" PRIx64, name_prefix, build ? build : (uint64_t)time(NULL) / 3600);
+    VEC_EACH (root, &roots) {
+        Mark mark = may_try(roots, root) ? state_mark(*root, name) : MARK_FAILED;
+        if (mark == MARK_MADE)
+            state_remove_old(*root, name_prefix, DAYS_KEPT);
+        if (mark != MARK_FAILED)
+            return mark == MARK_MADE;
+    }
+    return true;
+}
+
+void ledger_warn_of_none(Strings roots, uint64_t build) {
+    int stream = message_uncached_stream();
+    if (stream < 0 || !is_first_to_warn(roots, build))
+        return;
+    const char *text = text_format(
+        "nvcc-shim: warning: compiles are not scheduled, so a high -j can run out of memory: none "
+        "of %s offers a private folder with free space and file locks; set NVCC_SHIM_STATE_DIR to "
+        "one that does\n",
+        text_join(roots, ", "));
+    file_write_at(stream, text, strlen(text), -1);
 }
 
 void ledger_close(Ledger *ledger) {
@@ -76,7 +178,7 @@ static void clear_seat(const Ledger *ledger, int64_t number) {
 
 static bool clear_if_dead(const Ledger *ledger, uint32_t number) {
     bool dead = !os_is_locked_by_other(ledger->file, number);
-    if (dead)
+    if (dead && !ledger->only_looks)
         clear_seat(ledger, number);
     return dead;
 }

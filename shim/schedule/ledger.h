@@ -9,6 +9,7 @@
 
 #include "os/sharing.h"
 #include "schedule/policy.h"
+#include "settings/settings.h"
 
 // How often an owner must publish its seat. One that falls silent, as after Ctrl-Z, is passed over.
 enum { STARTED_BEAT_MS = 100, WAITING_BEAT_MS = 1500 };
@@ -34,11 +35,24 @@ typedef struct {
     int64_t number; // of this step's seat; -1 until it has one
     int file;       // negative when there is no ledger
     uint32_t gate;  // the lock that ledger_lock took
+    bool only_looks;
 } Ledger;
 
+// On the machine's monotonic clock, whichever time namespace this process is in.
 double monotonic_seconds(void);
+// The same, for a time that uv_hrtime gave.
+double monotonic_seconds_at(uint64_t nanoseconds);
 
+// Where a ledger may be, the best first. Only the last two depend on the environment.
+Strings ledger_roots(const Settings *settings);
+// The ledger under the first root that has a private folder, room and file locks.
+Ledger ledger_find(Strings roots, uint64_t memory_pool);
+// The same one if it exists, for a reader that makes and writes nothing.
+Ledger ledger_look(Strings roots, uint64_t memory_pool);
+// Under this root or nowhere.
 Ledger ledger_open(const char *root, uint64_t memory_pool);
+// Warns, once in a build, that none of the roots has a ledger.
+void ledger_warn_of_none(Strings roots, uint64_t build);
 void ledger_close(Ledger *ledger);
 
 // Decisions are made one at a time, but a holder that is stopped delays the others only briefly.

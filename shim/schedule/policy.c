@@ -10,8 +10,6 @@ static const double reaction = 0.1;
 // A step queues as if it had arrived this many of its own durations earlier, so that long steps
 // start first, and short ones are passed over only for a bounded time.
 static const double head_start = 4;
-// Below this many MB a second, a step is not growing.
-static const double still = 1;
 // Seconds after which a step's own pace says more than its neighbours' did.
 static const double under_way = 0.3;
 
@@ -62,6 +60,15 @@ static Course course_of(const Claim *claim, double capacity) {
     };
 }
 
+// What admission sets aside. A step that cannot be measured can be neither followed nor paused, so
+// it holds its whole peak for as long as it lasts.
+static Course booking_of(const Claim *claim, double capacity) {
+    Course course = course_of(claim, capacity);
+    if (claim->seat->elsewhere)
+        course = (Course){.from = course.peak, .peak = course.peak, .remaining = INFINITY};
+    return course;
+}
+
 // Shares out the spare memory by seniority, and pauses the growing steps for which none is left.
 // Returns the most senior of those, or NULL.
 static const Claim *pause_juniors(const Review *review) {
@@ -71,7 +78,7 @@ static const Claim *pause_juniors(const Review *review) {
         if (claim->verdict == VERDICT_EVICT)
             continue;
         spare -= claim->seat->growth * reaction;
-        bool pause = claim->seat->growth > still && spare < 0;
+        bool pause = seat_is_growing(claim->seat) && spare < 0;
         claim->verdict = pause ? VERDICT_PAUSE : VERDICT_RUN;
         if (pause && !blocked)
             blocked = claim;
@@ -138,7 +145,7 @@ static void admit(const Review *review, Claims all) {
     bool idle = !review->started.count;
     bool closed = false;
     VEC_EACH (claim, &review->started) {
-        timeline_add(&timeline, course_of(claim, timeline.capacity), 0);
+        timeline_add(&timeline, booking_of(claim, timeline.capacity), 0);
         closed |= claim->verdict != VERDICT_RUN || claim->seat->alone;
     }
     bool reserved = false;
@@ -153,7 +160,7 @@ static void admit(const Review *review, Claims all) {
             coreless = seat;
             continue;
         }
-        Course course = course_of(claim, timeline.capacity);
+        Course course = booking_of(claim, timeline.capacity);
         if (idle || (!closed && !seat->alone && timeline_fits(&timeline, course, 0))) {
             claim->verdict = VERDICT_RUN;
             timeline_add(&timeline, course, 0);

@@ -4,16 +4,14 @@
 #include <math.h>
 
 #include "base/arena.h"
-#include "base/env.h"
 #include "base/file.h"
-#include "os/ancestry.h"
+#include "base/state.h"
+#include "schedule/brink.h"
 #include "schedule/death.h"
 #include "schedule/diary.h"
+#include "schedule/nesting.h"
 #include "schedule/record.h"
 #include "schedule/review.h"
-
-// Set for a step's descendants. A shim among them would wait for the core that its ancestor holds.
-static const char seated_variable[] = "_NVCC_SHIM_SEATED";
 
 static const double long_wait = 5; // seconds
 enum { FIRST_MEASUREMENT_MS = 10, POLL_WITHOUT_BELL_MS = 50 };
@@ -26,6 +24,8 @@ typedef struct {
     Bell *bell;
     bool listened;
     double megabyte_seconds; // in this attempt
+    bool is_only_runner;     // at its last review, no other step could give up memory
+    Brink brink;
 } Sitting;
 
 static const Claim *own_claim(Claims claims, const Seat *seat) {
@@ -46,6 +46,13 @@ static bool ring_others(const Sitting *sitting, Claims claims, Notes *notes) {
         notes->called = claim->number;
     }
     return all_alive;
+}
+
+static bool is_only_runner(Claims claims, const Seat *seat) {
+    VEC_EACH (claim, &claims)
+        if (claim->seat != seat && seat_has_started(claim->seat) && !claim->seat->once)
+            return false;
+    return true;
 }
 
 // Once for all the steps of a build, or a high -j would fill the terminal.
@@ -75,6 +82,7 @@ static Verdict decide(Sitting *sitting, bool explain) {
 
     const Claim *claim = own_claim(claims, seat);
     Verdict verdict = claim ? claim->verdict : VERDICT_AWAIT_CORE;
+    sitting->is_only_runner = is_only_runner(claims, seat);
     Buffer explanation = {0};
     if (claim && explain)
         explain_wait(sitting, claim, &notes, &explanation);
@@ -137,13 +145,30 @@ static void measure(Sitting *sitting, Child *child, double elapsed) {
     double used = child ? (double)os_measure(child) / MEGABYTE : seat->used;
     sitting->megabyte_seconds += (seat->used + used) / 2 * ran;
     seat_observe(seat, used, ran);
+    if (seat->state == SEAT_PAUSED)
+        seat_rest(seat, elapsed);
 }
 
-typedef enum { ATTEMPT_ENDED, ATTEMPT_EVICTED, ATTEMPT_CANCELLED } Attempt;
+typedef enum { LIMIT_FAR, LIMIT_NEAR, LIMIT_REACHED } Nearness;
+
+static Nearness nearness_to_kill(Sitting *sitting) {
+    const Machine *machine = &sitting->budget.machine;
+    uint64_t left = os_memory_before_kill(machine);
+    if (left > sitting->budget.reserve)
+        return LIMIT_FAR;
+    // A group's usage and its cache are read one after the other, so one reading can be wrong.
+    bool reached = brink_is_reached(&sitting->brink, &sitting->seat, (double)left / MEGABYTE) &&
+                   brink_is_reached(&sitting->brink, &sitting->seat,
+                                    (double)os_memory_before_kill(machine) / MEGABYTE);
+    return reached ? LIMIT_REACHED : LIMIT_NEAR;
+}
+
+typedef enum { ATTEMPT_ENDED, ATTEMPT_AT_LIMIT, ATTEMPT_EVICTED, ATTEMPT_CANCELLED } Attempt;
 
 static Attempt supervise(Sitting *sitting, Child *child) {
     Seat *seat = &sitting->seat;
     sitting->megabyte_seconds = 0;
+    sitting->brink = (Brink){0};
     double measured = monotonic_seconds();
     for (int interval_ms = FIRST_MEASUREMENT_MS;;) {
         Event event = os_wait(child, sitting->bell, interval_ms);
@@ -167,6 +192,15 @@ static Attempt supervise(Sitting *sitting, Child *child) {
         // Paused again each time, because resuming a suspended build continues all its processes.
         if (was_paused || seat->state == SEAT_PAUSED)
             os_pause(child, seat->state == SEAT_PAUSED);
+
+        if (notes.spare > 0 || seat->state != SEAT_RUNNING || seat->elsewhere ||
+            !sitting->is_only_runner)
+            continue;
+        Nearness nearness = nearness_to_kill(sitting);
+        if (nearness == LIMIT_REACHED)
+            return ATTEMPT_AT_LIMIT;
+        if (nearness == LIMIT_NEAR)
+            interval_ms = BRINK_INTERVAL_MS;
     }
 }
 
@@ -182,6 +216,20 @@ static void requeue(Sitting *sitting) {
     ledger_unlock(&sitting->ledger);
 }
 
+static void record_death(const Sitting *sitting, const Child *child, StepCost *cost) {
+    // The step's memory is free again by now. Other programs may have let go of theirs too, so the
+    // last review's reading counts as well.
+    const Machine *machine = &sitting->budget.machine;
+    double left = (double)os_available_memory(machine) - (double)child->peak_bytes;
+    Notes notes = ledger_notes(&sitting->ledger);
+    if (fabs(monotonic_seconds() - notes.reviewed) < 1)
+        left = fmin(left, notes.reading * MEGABYTE);
+    cost->left_bytes = (uint64_t)fmax(left, 0);
+    DeathScene scene = {machine->total_bytes, cost->left_bytes, child->peak_bytes,
+                        os_process_memory_limit()};
+    cost->out_of_memory = death_cause(child, scene);
+}
+
 static void run_attempts(Sitting *sitting, StepResult *result) {
     const Step *step = sitting->step;
     Seat *seat = &sitting->seat;
@@ -194,6 +242,10 @@ static void run_attempts(Sitting *sitting, StepResult *result) {
         Attempt attempt = supervise(sitting, child);
         if (attempt != ATTEMPT_ENDED)
             os_kill(child);
+        if (attempt == ATTEMPT_AT_LIMIT && !ending_is_success(child->ending))
+            child->ending = (Ending){.code = KILLED_EXIT_CODE};
+        if (attempt == ATTEMPT_AT_LIMIT)
+            attempt = ATTEMPT_ENDED;
         seat->seen = fmax(seat->seen, (double)child->peak_bytes / MEGABYTE);
         result->cost.ran = monotonic_seconds() - started;
         result->cancelled = attempt == ATTEMPT_CANCELLED;
@@ -201,7 +253,8 @@ static void run_attempts(Sitting *sitting, StepResult *result) {
             return;
         if (step->abandoned)
             step->abandoned(child->pid);
-        result->cost.out_of_memory = attempt == ATTEMPT_ENDED && (seat->alone || step->once);
+        if (attempt == ATTEMPT_ENDED && (seat->alone || step->once))
+            record_death(sitting, child, &result->cost);
         if (result->cancelled || result->cost.out_of_memory)
             return;
         seat->alone |= attempt == ATTEMPT_ENDED;
@@ -222,7 +275,7 @@ static void write_diary(const Settings *settings, const Step *step, const StepRe
     uv_timeval64_t now;
     uv_gettimeofday(&now);
     DiaryEntry entry = {
-        .build = os_build_identity(),
+        .build = nesting_find().build,
         .call = step->call,
         .ended = (double)now.tv_sec + now.tv_usec / 1e6,
         .waited = result->cost.waited,
@@ -243,8 +296,9 @@ static Seat seat_for(const Step *step, const Budget *budget) {
         .cores = budget->jobs,
         .core_pool = budget->machine.core_pool,
         .once = step->once || step->elsewhere,
+        .elsewhere = step->elsewhere,
         .limit = budget->is_set ? (double)budget->memory / MEGABYTE : INFINITY,
-        .arrived = (double)step->call / 1e9,
+        .arrived = monotonic_seconds_at(step->call),
         .input = (double)step->input_bytes / MEGABYTE,
     };
     record_set_text(seat.source, sizeof seat.source, step->source);
@@ -252,19 +306,37 @@ static Seat seat_for(const Step *step, const Budget *budget) {
     return seat;
 }
 
-static Ledger open_ledger(const Settings *settings, const Budget *budget) {
-    const char *root = env_get(seated_variable) ? NULL : settings->ledger_dir;
-    return ledger_open(root, budget->machine.memory_pool);
+// A shim inside a step takes no seat, or it would wait for the step that waits for it. Its memory
+// counts as that step's.
+static bool is_inside_a_step(const Settings *settings, const Budget *budget) {
+    Nesting nesting = nesting_find();
+    if (nesting.under_step || !nesting.under_server)
+        return nesting.under_step;
+    Ledger ledger = ledger_look(ledger_roots(settings), budget->machine.memory_pool);
+    Claims claims = ledger_read(&ledger, INFINITY);
+    ledger_close(&ledger);
+    VEC_EACH (claim, &claims)
+        if (claim->seat->elsewhere && seat_has_started(claim->seat))
+            return true;
+    return false;
+}
+
+static const char *ledger_root(const Settings *settings, const Budget *budget) {
+    Ledger ledger = ledger_find(ledger_roots(settings), budget->machine.memory_pool);
+    const char *root = ledger.file >= 0 ? ledger.root : NULL;
+    ledger_close(&ledger);
+    return root;
+}
+
+const char *schedule_ledger_folder(const Settings *settings) {
+    Budget budget = schedule_budget(settings);
+    return state_folder(ledger_root(settings, &budget));
 }
 
 bool schedule_can_spread(const Settings *settings) {
     Budget budget = schedule_budget(settings);
-    Ledger ledger = open_ledger(settings, &budget);
-    ledger_lock(&ledger);
-    Notes notes = ledger_notes(&ledger);
-    bool works = ledger_write_notes(&ledger, &notes);
-    ledger_close(&ledger);
-    return works && budget.jobs > 1;
+    return budget.jobs > 1 && !is_inside_a_step(settings, &budget) &&
+           ledger_root(settings, &budget);
 }
 
 void schedule_run(const Settings *settings, const Step *step, StepResult *result) {
@@ -274,13 +346,16 @@ void schedule_run(const Settings *settings, const Step *step, StepResult *result
     *seat = seat_for(step, &sitting.budget);
     HistoryKey key = history_key(step->source, step->flavour, step->name);
     seat->known = history_find(settings->state_dir, key, seat->input);
-    sitting.ledger = open_ledger(settings, &sitting.budget);
+    bool inside = is_inside_a_step(settings, &sitting.budget);
+    Strings roots = inside ? (Strings){0} : ledger_roots(settings);
+    sitting.ledger = ledger_find(roots, sitting.budget.machine.memory_pool);
+    if (!inside && sitting.ledger.file < 0)
+        ledger_warn_of_none(roots, nesting_find().build);
 
     *result = (StepResult){0};
-    const char *seated = env_get(seated_variable);
-    env_set(seated_variable, "1");
+    nesting_hold_core(true);
     run_attempts(&sitting, result);
-    env_set(seated_variable, seated);
+    nesting_hold_core(inside);
     result->cost.waited = monotonic_seconds() - began - result->cost.ran;
     result->cost.peak_bytes = (uint64_t)(seat->seen * MEGABYTE);
 

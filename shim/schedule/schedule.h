@@ -27,6 +27,8 @@ const char *budget_describe(const Budget *budget);
 
 // Whether more than one step may run at once, and there is a ledger to keep count of them.
 bool schedule_can_spread(const Settings *settings);
+// The folder that holds the ledger, or NULL when there can be none.
+const char *schedule_ledger_folder(const Settings *settings);
 // The -j that lets the scheduler do best.
 uint32_t schedule_advised_jobs(const Settings *settings);
 // The file that a call's steps are known by: its first source, or else what it links.
@@ -56,7 +58,8 @@ typedef struct {
     double ran;
     uint64_t peak_bytes; // in any attempt
     uint32_t restarts;
-    uint32_t out_of_memory; // it failed for want of memory, although it ran alone
+    uint32_t out_of_memory; // a Death: not 0 when it was killed or refused memory for the last time
+    uint64_t left_bytes;    // what was available then
 } StepCost;
 
 typedef struct {

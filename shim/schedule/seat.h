@@ -49,8 +49,9 @@ typedef struct {
     uint32_t tool;  // Tool
     uint32_t cores; // how many steps of its core pool may run at once
     uint32_t core_pool;
-    uint32_t alone; // it was killed for memory, and nothing may run beside it
-    uint32_t once;  // it is never evicted
+    uint32_t alone;     // it was killed for memory, and nothing may run beside it
+    uint16_t once;      // it is never evicted
+    uint16_t elsewhere; // another process does its work, so measurements say nothing
 
     double limit;   // the `memory` setting, or infinity
     double arrived; // when its compile began, on the monotonic clock
@@ -68,6 +69,10 @@ typedef struct {
 
 static inline bool seat_has_started(const Seat *seat) {
     return seat->state == SEAT_RUNNING || seat->state == SEAT_PAUSED;
+}
+
+static inline bool seat_is_growing(const Seat *seat) {
+    return seat->growth > 1;
 }
 
 // Ends an attempt. What it showed about the step stays.

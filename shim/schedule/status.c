@@ -11,7 +11,7 @@ int status_command(Strings arguments) {
     Settings settings;
     message_fatal_if(settings_load(FOR_INSPECTION, &settings));
     Budget budget = schedule_budget(&settings);
-    Ledger ledger = ledger_open(settings.ledger_dir, budget.machine.memory_pool);
+    Ledger ledger = ledger_look(ledger_roots(&settings), budget.machine.memory_pool);
     Notes notes = ledger_notes(&ledger);
     Claims claims = review_seats(&ledger, &budget, NULL, &notes);
 
@@ -25,9 +25,6 @@ int status_command(Strings arguments) {
     printf("available  %s\n", text_size(os_available_memory(&budget.machine)));
     printf("steps      %zu running and holding %s, %zu waiting\n", started, text_megabytes(used),
            claims.count - started);
-    if (ledger.file < 0)
-        message_warning("compiles are not being scheduled: no private folder can be made in %s",
-                        settings.ledger_dir);
     if (claims.count)
         printf("\n%8s %8s  %-20s %s\n", "holds", "time", "step", "file");
     double now = monotonic_seconds();

@@ -19,12 +19,16 @@ static void assert_built(int count) {
         cr_assert_str_eq(read_file(text_format("%d.o", i)), text_format("object of %d.cu\n", i));
 }
 
-static Outcome on_small_machine(int megabytes, const char *script) {
+static Outcome on_pretend(const char *machine, const char *script) {
     write_file("script", script);
-    Outcome outcome = shell("'%s' %d sh script", TEST_TOOL("small_machine"), megabytes);
+    Outcome outcome = shell("'%s' %s sh script", TEST_TOOL("small_machine"), machine);
     if (outcome.code == 77)
         cr_skip_test("only root can mount a pretend /proc/meminfo");
     return outcome;
+}
+
+static Outcome on_small_machine(int megabytes, const char *script) {
+    return on_pretend(text_format("%d", megabytes), script);
 }
 
 Test(schedule, jobs_caps_the_steps_of_separate_shims) {
@@ -68,15 +72,36 @@ Test(schedule, a_first_build_that_outgrows_every_guess_has_no_kills) {
 }
 
 Test(schedule, steps_give_way_to_another_program) {
-    write_sources(3, "peak=300 seconds=0.3 hold=3");
-    write_file("other", "peak=700 seconds=2");
+    // The steps have their memory before the other program starts, and keep it until it has ended.
+    write_sources(3, "peak=300 seconds=1 until=other-ended");
+    write_file("other", "peak=700 seconds=4");
     Outcome build = on_small_machine(1400, SHELL_HELPERS
                                      "export NVCC_SHIM_JOBS=3 NVCC_SHIM_LOG=$PWD/log;" BUILD_ALL
-                                     " & until_true 'listed \"3 running\"';"
-                                     "bin/cicc -arch none other -o /dev/null && wait $!");
+                                     " & trap 'touch other-ended' EXIT;"
+                                     "until_true 'listed \"3 running and holding 9.. MB\"';"
+                                     "bin/cicc -arch none other -o /dev/null &&"
+                                     "touch other-ended && wait $!");
     assert_contains(build.errors, "kills=0");
-    assert_contains(read_file("log"), "\"restarts\":1");
+    cr_assert(text_matches(read_file("log"), "*\"restarts\":1*"), "%s", read_file("log"));
     assert_built(3);
+}
+
+Test(schedule, the_real_nvcc_builds_on_a_machine_that_is_too_small_for_it) {
+    env_set("NVCC_SHIM_NVCC", real_nvcc("12.8"));
+    write_sources(6, "#include <vector>\n__global__ void k(int *p) { *p = 1; }\n");
+    Outcome plain = on_small_machine(300, "ls *.cu | xargs -P0 -n1 \"$NVCC_SHIM_NVCC\" -c");
+    assert_lacks(plain.errors, "kills=0");
+    Outcome build = on_small_machine(300, "rm -f *.o; export NVCC_SHIM_JOBS=6; " BUILD_ALL);
+    assert_contains(build.errors, "kills=0");
+    cr_assert_str_eq(shell_ok("nm ?.o | grep -c ' T _Z1kPi'").output, "6\n");
+}
+
+Test(schedule, a_compile_behind_sccache_holds_its_estimate_to_the_end) {
+    write_program("cache/sccache", "#!/bin/sh\necho start >> trace; sleep 1; echo end >> trace\n");
+    write_sources(2, "");
+    shell_ok("export NVCC_SHIM_JOBS=8 NVCC_SHIM_MEMORY=500M "
+             "NVCC_SHIM_LAUNCHER=$PWD/cache/sccache;" BUILD_ALL);
+    cr_assert_str_eq(read_file("trace"), "start\nend\nstart\nend\n");
 }
 
 Test(schedule, a_killed_step_runs_again_alone_and_speaks_once) {
@@ -97,6 +122,48 @@ Test(schedule, a_step_too_large_for_the_machine_is_explained) {
                     "huge.cu (cicc compute_52) ran out of memory although it ran alone");
     assert_contains(build.errors, "the budget is 342 MB");
     assert_contains(build.errors, "split the file");
+}
+
+Test(schedule, a_lone_step_ends_just_short_of_a_cgroups_limit) {
+    write_file("huge.cu", "peak=200 seconds=4");
+    Outcome build = on_pretend("--cgroup 100", "\"$SHIM\" -c huge.cu");
+    assert_contains(build.errors, "kills=0");
+    cr_assert_eq(build.code, 137);
+    assert_contains(build.errors, "huge.cu (cicc compute_52) ran out of memory although");
+    assert_contains(build.errors, "the limit of cgroup");
+}
+
+Test(schedule, a_lone_step_may_use_the_reserve_of_a_cgroup) {
+    write_sources(1, "peak=370 seconds=2 hold=0.3");
+    cr_assert_eq(on_pretend("--cgroup 400", "\"$SHIM\" -c 0.cu").code, 0);
+    cr_assert_str_eq(read_file("trace"), "start 0.cu\nend 0.cu\n");
+}
+
+Test(schedule, the_file_is_not_blamed_for_a_kill_from_outside) {
+    write_file("k.cu", "peak=5 seconds=0.1 signal=9");
+    const char *errors = shell("\"$SHIM\" -c k.cu").errors;
+    assert_contains(errors, "k.cu (cicc compute_52) was killed by SIGKILL from outside");
+    assert_lacks(errors, "split the file");
+}
+
+Test(schedule, the_file_is_not_blamed_for_what_other_programs_hold) {
+    write_file("k.cu", "peak=200 seconds=1.5");
+    write_file("other", "peak=280 seconds=0.1 until=done");
+    const char *errors =
+        on_pretend("--cgroup 400", SHELL_HELPERS
+                   "bin/cicc -arch none other -o /dev/null & trap 'touch done; wait' EXIT;"
+                   "until_true 'listed \"available  1[12]. MB\"'; \"$SHIM\" -c k.cu")
+            .errors;
+    assert_contains(errors, "ran out of memory because other programs held");
+    assert_lacks(errors, "split the file");
+}
+
+Test(schedule, the_file_is_not_blamed_for_a_ulimit) {
+    env_set("NVCC_SHIM_NVCC", real_nvcc("12.8"));
+    write_file("k.cpp", "#include <regex>\nstd::regex pattern(\"a*\");\n");
+    const char *errors = shell("ulimit -v 130000; \"$SHIM\" -c k.cpp").errors;
+    assert_contains(errors, "under a limit of 127 MB for each process");
+    assert_lacks(errors, "split the file");
 }
 
 Test(schedule, a_crash_or_an_error_is_neither_retried_nor_learned) {
@@ -122,7 +189,7 @@ Test(schedule, idle_cores_take_other_architectures_unless_threads_are_kept) {
 Test(schedule, threads_need_a_ledger_one_source_and_no_link) {
     write_sources(2, "peak=5 seconds=0.3");
     env_set("NVCC_SHIM_JOBS", "4");
-    shell_ok("NVCC_SHIM_STATE_DIR=/proc/none \"$SHIM\" -c 0.cu " TWO_TARGETS);
+    shell_ok("'%s' \"$SHIM\" -c 0.cu " TWO_TARGETS, TEST_TOOL("without_locks"));
     shell_ok("\"$SHIM\" -c 0.cu 1.cu " TWO_TARGETS " && \"$SHIM\" 0.cu -o app " TWO_TARGETS);
     cr_assert_eq(most_at_once(), 1);
 }
@@ -179,8 +246,10 @@ Test(schedule, the_report_and_its_trace_cover_the_last_build) {
         shell_ok("make -s earlier && make -s last && \"$SHIM\" --report --trace t.json").output;
     assert_lacks(report, "earlier.cu");
     const char *hungriest = strstr(report, "Hungriest");
-    cr_assert_lt(strstr(report, "slow.cu"), strstr(report, "odd"), "%s", report);
-    cr_assert_lt(strstr(hungriest, "odd"), strstr(hungriest, "slow.cu"), "%s", report);
+    cr_assert_not_null(hungriest, "%s", report);
+    const char *slowest = text_copy(report, (size_t)(hungriest - report));
+    cr_assert(text_matches(slowest, "*slow.cu*odd*"), "%s", report);
+    cr_assert(text_matches(hungriest, "*odd*slow.cu*"), "%s", report);
 
     json_t *events = json_object_get(parse(read_file("t.json")), "traceEvents");
     cr_assert_eq(json_array_size(events), 2);

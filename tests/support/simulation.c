@@ -114,9 +114,12 @@ Simulated simulate(const Load *load, Conditions conditions) {
         decide(&world);
         if (hash_number(ticks++, 0) % (conditions.lag + 1) == 0)
             world.available = fmax(load->memory - held(&world), 0);
-        for (size_t i = world.first_unfinished; i < world.begun; i++)
+        for (size_t i = world.first_unfinished; i < world.begun; i++) {
             if (world.passes[i].seat.state == SEAT_RUNNING)
                 advance(&world, &world.passes[i]);
+            else if (world.passes[i].seat.state == SEAT_PAUSED)
+                seat_rest(&world.passes[i].seat, tick);
+        }
         while (world.first_unfinished < world.begun &&
                world.passes[world.first_unfinished].seat.state == SEAT_EMPTY)
             world.first_unfinished++;

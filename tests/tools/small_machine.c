@@ -1,7 +1,8 @@
-// small_machine MEGABYTES COMMAND...
+// small_machine [--cgroup] MEGABYTES COMMAND...
 //
 // Runs a command on a pretend machine. In a private mount namespace, /proc/meminfo follows what the
 // command's processes hold. When they hold too much, the largest is killed, as the kernel would.
+// With --cgroup the machine is large, and plain files in /sys/fs/cgroup show the limit.
 // The last line on stderr is "kills=N peak_mb=N seconds=S". Exits with 77 if it may not mount.
 #include <fcntl.h>
 #include <inttypes.h>
@@ -12,25 +13,51 @@
 #include <string.h>
 #include <sys/mount.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/arena.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "os/posix/family.h"
 
 enum { POLL_MS = 20, MAY_NOT_MOUNT = 77 };
 
-static void publish(int meminfo, uint64_t total, uint64_t used) {
-    // Always the same length, so that a reader never sees the end of an earlier text.
-    const char *text = text_format("MemTotal: %12" PRIu64 " kB\nMemAvailable: %12" PRIu64 " kB\n",
-                                   total >> 10, total > used ? (total - used) >> 10 : 0);
-    file_write_at(meminfo, text, strlen(text), 0);
+typedef struct {
+    const char *folder;
+    uint64_t total;
+    bool is_cgroup;
+} Pretence;
+
+// Always at the same length, so that a reader never sees the end of an earlier text.
+static void overwrite(const Pretence *pretence, const char *name, const char *text) {
+    int file = file_open(path_join(pretence->folder, name), O_WRONLY | O_CREAT, 0644);
+    file_write_at(file, text, strlen(text), 0);
+    file_close(file);
 }
 
-static _Noreturn void enter(const char *meminfo, char **command) {
+static void publish(const Pretence *pretence, uint64_t used) {
+    uint64_t total = pretence->is_cgroup ? 64 * pretence->total : pretence->total;
+    overwrite(pretence, "meminfo",
+              text_format("MemTotal: %12" PRIu64 " kB\nMemAvailable: %12" PRIu64 " kB\n",
+                          total >> 10, total > used ? (total - used) >> 10 : 0));
+    if (!pretence->is_cgroup)
+        return;
+    // Both versions, since /proc/self/cgroup is the real one.
+    const char *limit = text_format("%" PRIu64 "\n", pretence->total);
+    const char *usage = text_format("%15" PRIu64 "\n", used);
+    overwrite(pretence, "memory.max", limit);
+    overwrite(pretence, "memory.current", usage);
+    overwrite(pretence, "memory/memory.limit_in_bytes", limit);
+    overwrite(pretence, "memory/memory.usage_in_bytes", usage);
+}
+
+static _Noreturn void enter(const Pretence *pretence, char **command) {
     if (unshare(CLONE_NEWNS) != 0 || mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0 ||
-        mount(meminfo, "/proc/meminfo", NULL, MS_BIND, NULL) != 0) {
+        mount(path_join(pretence->folder, "meminfo"), "/proc/meminfo", NULL, MS_BIND, NULL) != 0 ||
+        (pretence->is_cgroup &&
+         mount(pretence->folder, "/sys/fs/cgroup", NULL, MS_BIND, NULL) != 0)) {
         perror("small_machine: cannot mount (it needs root)");
         _exit(MAY_NOT_MOUNT);
     }
@@ -56,17 +83,20 @@ static uint64_t survey(pid_t victim, pid_t *largest) {
 }
 
 int main(int argc, char **argv) {
-    char path[] = "/tmp/meminfo-XXXXXX";
-    int meminfo = argc > 2 ? mkostemp(path, O_CLOEXEC) : -1;
-    if (meminfo < 0)
+    bool is_cgroup = argc > 1 && text_equal(argv[1], "--cgroup");
+    argv += is_cgroup;
+    char folder[] = "/tmp/small-machine-XXXXXX";
+    if (argc - is_cgroup < 3 || !mkdtemp(folder) || !folder_make(path_join(folder, "memory"), 0755))
         return 2;
-    uint64_t total = strtoull(argv[1], NULL, 10) << 20;
-    publish(meminfo, total, 0);
+    Pretence pretence = {folder, strtoull(argv[1], NULL, 10) << 20, is_cgroup};
+    publish(&pretence, 0);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     uint64_t began = uv_hrtime();
     pid_t command = fork();
     if (command == 0)
-        enter(path, argv + 2);
+        enter(&pretence, argv + 2);
+    // A kernel's figures do not grow stale when the cores are busy.
+    setpriority(PRIO_PROCESS, 0, -20);
 
     uint64_t peak = 0;
     unsigned kills = 0;
@@ -77,15 +107,15 @@ int main(int argc, char **argv) {
         pid_t largest = 0;
         uint64_t used = survey(victim, &largest);
         peak = used > peak ? used : peak;
-        publish(meminfo, total, used);
-        if (used > total && kill(largest, SIGKILL) == 0) {
+        publish(&pretence, used);
+        if (used > pretence.total && kill(largest, SIGKILL) == 0) {
             victim = largest;
             kills++;
         }
         arena_release(before);
         uv_sleep(POLL_MS);
     }
-    unlink(path);
+    folder_remove(folder);
     fprintf(stderr, "kills=%u peak_mb=%" PRIu64 " seconds=%.2f\n", kills, peak >> 20,
             (double)(uv_hrtime() - began) / 1e9);
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);

@@ -4,6 +4,7 @@
 // The "source" is a list of words:
 //   peak=MB seconds=S   grow to MB over the first 60% of S seconds
 //   hold=S              then keep it for S seconds more
+//   until=FILE          and until FILE exists
 //   say=WORD            print WORD on stderr at the start
 //   exit=N, signal=N    fail in this way at the end
 //   fails=N             but only in the first N attempts, which STAND_IN_TRACE counts
@@ -112,8 +113,9 @@ static void take_memory(double megabytes, double seconds) {
     for (double done = 0, last = now(); done < seconds;) {
         usleep((useconds_t)fmin(TICK_MS * 1e3, (seconds - done) * 1e6 + 100));
         double time = now();
-        // Time spent stopped is not progress.
-        done += continued ? 0 : (time - last) * core_share();
+        // Time spent stopped is not progress. Nor is a long wait for a real core, which it would
+        // make up for in a burst that no compiler is capable of.
+        done += continued ? 0 : fmin(time - last, 2 * TICK_MS / 1e3) * core_share();
         continued = 0;
         last = time;
         for (; (double)touched < (double)size * fmin(done / (0.6 * seconds), 1); touched += 4096)
@@ -132,6 +134,8 @@ static int be_cicc(Strings argv) {
         fprintf(stderr, "%s in %s\n", word_of(words, "say="), argv.items[2]);
     take_memory(number_of(words, "peak="), number_of(words, "seconds="));
     uv_sleep((unsigned)(number_of(words, "hold=") * 1000));
+    while (word_of(words, "until=") && !file_is_regular(word_of(words, "until=")))
+        uv_sleep(TICK_MS);
     trace("end", source);
     if (!word_of(words, "fails=") || attempt <= number_of(words, "fails=")) {
         if (word_of(words, "signal="))

@@ -31,3 +31,22 @@ Test(death, the_users_words_do_not) {
     for (size_t i = 0; i < COUNT_OF(reports); i++)
         cr_assert_not(is_memory_fault(reports[i]), "%s", reports[i]);
 }
+
+Test(death, the_file_is_to_blame_only_when_it_filled_the_memory) {
+    const uint64_t gb = 1 << 30;
+    Child killed = {.ending = {.signal = 9}};
+    Child refused = {.ending = {.code = 1}};
+    buffer_add_text(&refused.errors, "virtual memory exhausted: Cannot allocate memory\n");
+    DeathScene filled = {16 * gb, 0, 14 * gb, UINT64_MAX};
+    DeathScene crowded = {16 * gb, 0, 9 * gb, UINT64_MAX};
+    DeathScene roomy = {16 * gb, 10 * gb, 2 * gb, UINT64_MAX};
+    DeathScene limited = {16 * gb, 10 * gb, 2 * gb, 3 * gb};
+    cr_assert_eq(death_cause(&killed, filled), DEATH_TOO_LARGE);
+    cr_assert_eq(death_cause(&refused, filled), DEATH_TOO_LARGE);
+    cr_assert_eq(death_cause(&killed, crowded), DEATH_CROWDED_OUT);
+    cr_assert_eq(death_cause(&killed, roomy), DEATH_KILLED_OUTSIDE);
+    cr_assert_eq(death_cause(&killed, limited), DEATH_KILLED_OUTSIDE);
+    cr_assert_eq(death_cause(&refused, roomy), DEATH_REFUSED);
+    cr_assert_eq(death_cause(&refused, limited), DEATH_PROCESS_LIMIT);
+    cr_assert_eq(death_cause(&(Child){.ending = {.signal = 11}}, filled), DEATH_NONE);
+}

@@ -82,6 +82,56 @@ Test(machine, version_1_without_a_limit) {
     cr_assert_eq(available_mb(), 8192);
 }
 
+Test(machine, version_1_tells_of_a_limit_on_a_hidden_parent) {
+    write_file("root/proc/self/cgroup", "4:memory:/ecs/task/container\n");
+    write_file(GROUPS "/memory/memory.limit_in_bytes", "9223372036854771712\n");
+    write_megabytes(GROUPS "/memory/memory.usage_in_bytes", 96);
+    write_file(GROUPS "/memory/memory.stat", "cache 0\nhierarchical_memory_limit 4294967296\n");
+    cr_assert_eq(os_machine("root").total_bytes, 4096 * MB);
+    cr_assert_eq(available_mb(), 4000);
+}
+
+static uint64_t before_kill(void) {
+    Machine machine = os_machine("root");
+    return os_memory_before_kill(&machine);
+}
+
+Test(machine, only_a_hard_limit_without_swap_kills) {
+    write_file("root/proc/self/cgroup", "0::/job\n");
+    write_megabytes(GROUPS "/job/memory.high", 1024);
+    write_megabytes(GROUPS "/job/memory.current", 1000);
+    cr_assert_eq(before_kill(), UINT64_MAX);
+    write_megabytes(GROUPS "/job/memory.max", 2000);
+    cr_assert_eq(before_kill(), 1000 * MB);
+    write_file("root/proc/meminfo", "MemTotal: 16777216 kB\nSwapFree: 1048576 kB\n");
+    cr_assert_eq(before_kill(), UINT64_MAX);
+    write_megabytes(GROUPS "/memory.swap.max", 0);
+    cr_assert_eq(before_kill(), 1000 * MB);
+}
+
+Test(machine, version_1_may_drop_kernel_memory_before_it_kills) {
+    write_file("root/proc/self/cgroup", "4:memory:/\n");
+    write_file("root/proc/meminfo", "MemTotal: 16777216 kB\nSwapFree: 1048576 kB\n");
+    write_megabytes(GROUPS "/memory/memory.limit_in_bytes", 1024);
+    write_megabytes(GROUPS "/memory/memory.usage_in_bytes", 1024);
+    write_megabytes(GROUPS "/memory/memory.kmem.usage_in_bytes", 300);
+    write_megabytes(GROUPS "/memory/memory.memsw.limit_in_bytes", 2048);
+    cr_assert_eq(before_kill(), UINT64_MAX);
+    write_megabytes(GROUPS "/memory/memory.memsw.limit_in_bytes", 1024);
+    cr_assert_eq(before_kill(), 300 * MB);
+}
+
+Test(machine, identical_hosts_are_separate_pools) {
+    write_file("root/proc/self/cgroup", "0::/\n");
+    for (int limited = 0; limited < 2; limited++) {
+        write_file("root/proc/sys/kernel/random/boot_id", "one\n");
+        uint64_t first = os_machine("root").memory_pool;
+        write_file("root/proc/sys/kernel/random/boot_id", "another\n");
+        cr_assert_neq(os_machine("root").memory_pool, first);
+        write_megabytes(GROUPS "/memory.max", 1024);
+    }
+}
+
 Test(machine, groups_with_limits_of_their_own_are_separate_pools) {
     uint64_t pools[4];
     const char *groups[] = {"a", "b", "free", "also-free"};

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/arena.h"
+#include "schedule/brink.h"
 #include "schedule/policy.h"
 #include "support/simulation.h"
 
@@ -103,6 +104,41 @@ Test(policy, a_killed_step_runs_alone) {
     cr_assert_str_eq(VERDICTS(5000, seats), "MRM");
     seats[1] = waiting(10, 1);
     cr_assert_str_eq(VERDICTS(5000, seats), "RMM");
+}
+
+Test(policy, a_step_that_works_elsewhere_holds_its_peak_until_it_ends) {
+    Seat seats[] = {running(400, 3, 60), waiting(400, 3)};
+    seats[0].used = 1;
+    seats[0].elsewhere = seats[1].elsewhere = true;
+    cr_assert_str_eq(VERDICTS(500, seats), "RM");
+    cr_assert_str_eq(VERDICTS(810, seats), "RR");
+}
+
+Test(policy, a_first_measurement_after_microseconds_pauses_nothing) {
+    Seat seats[] = {running(10, 60, 50), running(100, 5, 0), waiting(100, 5)};
+    seats[1].growth = 0;
+    seat_observe(&seats[1], 1.65, 9e-6);
+    cr_assert_str_eq(VERDICTS(1500, seats), "RRR");
+}
+
+Test(policy, a_pause_for_one_burst_does_not_last) {
+    Seat seats[] = {running(10, 60, 50), running(100, 5, 1)};
+    seats[1].growth = 5000;
+    cr_assert_str_eq(VERDICTS(200, seats), "RP");
+    seat_rest(&seats[1], 1);
+    cr_assert_str_eq(VERDICTS(200, seats), "RR");
+}
+
+Test(brink, only_a_growing_step_with_almost_nothing_left_has_reached_it) {
+    cr_assert(brink_is_reached(&(Brink){0}, &(Seat){.used = 900, .growth = 100}, 5));
+    cr_assert_not(brink_is_reached(&(Brink){0}, &(Seat){.used = 900, .growth = 100}, 12));
+    cr_assert_not(brink_is_reached(&(Brink){0}, &(Seat){.used = 900}, 1));
+}
+
+Test(brink, growth_counts_against_a_reading_that_stands_still) {
+    Brink brink = {0};
+    cr_assert_not(brink_is_reached(&brink, &(Seat){.used = 900, .growth = 100}, 30));
+    cr_assert(brink_is_reached(&brink, &(Seat){.used = 925, .growth = 100}, 30));
 }
 
 Test(forecast, history_then_similar_steps_then_growth) {

@@ -74,6 +74,25 @@ Test(ledger, a_seat_is_seen_until_its_owner_is_gone) {
     cr_assert_eq(ledger_read(&observer, 60).count, 0);
 }
 
+Test(ledger, a_look_leaves_a_dead_seat_as_it_is) {
+    Ledger owner = ledger_open("s", 1);
+    ledger_publish(&owner, &(Seat){.state = SEAT_RUNNING});
+    ledger_close(&owner);
+    uv_sleep(2 * STARTED_BEAT_MS);
+    const char *before = shell_ok("cksum s/*/*").output;
+    Ledger look = ledger_look(STRINGS("none", "s"), 1);
+    cr_assert(look.file >= 0 && ledger_read(&look, 60).count == 0);
+    cr_assert_str_eq(shell_ok("cksum s/*/*").output, before);
+    cr_assert_not(file_is_folder("none"));
+}
+
+Test(ledger, a_new_one_removes_those_long_out_of_use) {
+    shell_ok("cd '%s'; touch -d '8 days ago' ledger-old history-1; touch ledger-recent",
+             state_folder("s"));
+    ledger_open("s", 1);
+    cr_assert_str_eq(shell_ok("ls s/* | grep -v ledger-2-").output, "history-1\nledger-recent\n");
+}
+
 Test(ledger, a_holder_of_the_lock_that_never_lets_go_is_passed) {
     Ledger stuck = ledger_open("s", 1);
     Ledger next = ledger_open("s", 1);
@@ -126,8 +145,17 @@ Test(private_state, what_others_can_write_is_not_used) {
     cr_assert(state_read("s", "note", &(Buffer){0}));
     shell_ok("chmod o+w '%s'", note);
     cr_assert_not(state_read("s", "note", &(Buffer){0}));
-    shell_ok("chmod 777 '%s'", state_folder("s"));
-    cr_assert_lt(state_open("s", "new"), 0);
+}
+
+Test(private_state, an_opened_folder_is_closed_again_without_what_others_left) {
+    if (geteuid() != 0)
+        cr_skip_test("only root can give a file away");
+    const char *folder = state_folder("s");
+    shell_ok("cd '%s'; mkdir own; touch own/kept own/planted; chown 12345 own/planted;"
+             "chmod -R g+w .",
+             folder);
+    cr_assert_str_eq(state_folder("s"), folder);
+    cr_assert_str_eq(shell_ok("cd '%s'; stat -c %%a .; ls own", folder).output, "700\nkept\n");
 }
 
 Test(private_state, links_and_fifos_are_not_followed) {

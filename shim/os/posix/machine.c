@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/arena.h"
@@ -17,26 +18,31 @@ static const uint64_t unlimited = UINT64_MAX;
 
 // The file names of one version of the memory controller.
 typedef struct {
-    const char *limits[2];
+    const char *limit;
     const char *usage;
+    const char *swap_limit;
     const char *cache_fields[3]; // in memory.stat. tmpfs is not among them, and cannot be dropped.
 } MemoryFiles;
 
-static const MemoryFiles version_1 = {{"memory.limit_in_bytes"},
+static const MemoryFiles version_1 = {"memory.limit_in_bytes",
                                       "memory.usage_in_bytes",
+                                      "memory.memsw.limit_in_bytes",
                                       {"total_inactive_file", "total_active_file"}};
-static const MemoryFiles version_2 = {{"memory.max", "memory.high"},
+static const MemoryFiles version_2 = {"memory.max",
                                       "memory.current",
+                                      "memory.swap.max",
                                       {"inactive_file", "active_file", "slab_reclaimable"}};
 
 typedef struct {
     const char *folder;
-    const MemoryFiles *files;
-    uint64_t limit;
+    uint64_t limit;      // at which the group is slowed down or killed
+    uint64_t hard_limit; // at which it is killed
 } LimitedGroup;
 
 struct MemorySources {
     const char *meminfo;
+    const MemoryFiles *files;
+    Strings folders; // this process's group, then each ancestor
     VEC(LimitedGroup) groups;
 };
 
@@ -104,24 +110,39 @@ static Lineage lineage_of(const char *root, Strings memberships, const char *con
     }
 }
 
+// A container sees only a part of the tree. The true root of version 1 has a release_agent.
+static bool hides_ancestors(Lineage lineage) {
+    Strings folders = lineage.folders;
+    return lineage.is_version_1 && folders.count &&
+           !file_is_regular(path_join(folders.items[folders.count - 1], "release_agent"));
+}
+
 static void find_memory_limits(Machine *machine, Lineage lineage) {
     const MemoryFiles *files = lineage.is_version_1 ? &version_1 : &version_2;
+    machine->sources->files = files;
+    machine->sources->folders = lineage.folders;
     uint64_t physical = machine->total_bytes;
+    uint64_t host = machine->memory_pool;
+    bool hidden = hides_ancestors(lineage);
     VEC_EACH (folder, &lineage.folders) {
-        uint64_t limit = unlimited;
-        for (size_t i = 0; i < COUNT_OF(files->limits) && files->limits[i]; i++)
-            limit = least(limit, read_number(*folder, files->limits[i]));
+        uint64_t hard = read_number(*folder, files->limit);
+        if (hidden)
+            hard = least(hard, field(read_small(path_join(*folder, "memory.stat")),
+                                     "hierarchical_memory_limit"));
+        uint64_t limit =
+            lineage.is_version_1 ? hard : least(hard, read_number(*folder, "memory.high"));
         if (limit >= physical)
             continue;
-        VEC_PUSH(&machine->sources->groups, (LimitedGroup){*folder, files, limit});
-        if (limit >= machine->total_bytes)
+        VEC_PUSH(&machine->sources->groups,
+                 (LimitedGroup){*folder, limit, hard < physical ? hard : unlimited});
+        if (limit > machine->total_bytes)
             continue;
         machine->total_bytes = limit;
         machine->limit = text_format("the limit of cgroup %s", *folder);
         // A group has the same inode, though not the same path, in every container that sees it.
         uv_stat_t status;
         file_status(*folder, &status);
-        machine->memory_pool = hash_number(physical, status.st_ino);
+        machine->memory_pool = hash_number(host, status.st_ino);
     }
 }
 
@@ -153,13 +174,22 @@ static void find_cores(Machine *machine, Lineage lineage) {
     machine->core_pool = (uint32_t)pool;
 }
 
+// Containers on one host have names of their own, but the same boot id.
+static uint64_t host_identity(const char *root) {
+    const char *boot = read_small(text_format("%s/proc/sys/kernel/random/boot_id", root));
+    char name[256] = "";
+    if (!*boot)
+        gethostname(name, sizeof name - 1);
+    return hash_text(0, *boot ? boot : name);
+}
+
 Machine os_machine(const char *root) {
     Machine machine = {.limit = "the machine's memory", .sources = NEW(struct MemorySources)};
     machine.sources->meminfo = text_format("%s/proc/meminfo", root);
     machine.total_bytes = meminfo_bytes(read_small(machine.sources->meminfo), "MemTotal");
     if (machine.total_bytes == unlimited)
         machine.total_bytes = uv_get_total_memory();
-    machine.memory_pool = hash_number(machine.total_bytes, 0);
+    machine.memory_pool = hash_number(host_identity(root), machine.total_bytes);
 
     Strings memberships = text_split(read_small(text_format("%s/proc/self/cgroup", root)), "\n");
     find_memory_limits(&machine, lineage_of(root, memberships, "memory"));
@@ -167,26 +197,68 @@ Machine os_machine(const char *root) {
     return machine;
 }
 
-static uint64_t group_available(const LimitedGroup *group) {
-    uint64_t used = read_number(group->folder, group->files->usage);
+// What the group holds, but for the cache that can be dropped.
+static uint64_t group_usage(const char *folder, const MemoryFiles *files) {
+    uint64_t used = read_number(folder, files->usage);
     if (used == unlimited)
-        return group->limit;
-    const char *statistics = read_small(path_join(group->folder, "memory.stat"));
-    for (size_t i = 0; i < COUNT_OF(group->files->cache_fields) && group->files->cache_fields[i];
-         i++) {
-        uint64_t cache = field(statistics, group->files->cache_fields[i]);
+        return 0;
+    const char *statistics = read_small(path_join(folder, "memory.stat"));
+    for (size_t i = 0; i < COUNT_OF(files->cache_fields) && files->cache_fields[i]; i++) {
+        uint64_t cache = field(statistics, files->cache_fields[i]);
         if (cache != unlimited)
             used -= least(used, cache);
     }
-    return group->limit - least(group->limit, used);
+    return used;
 }
 
 uint64_t os_available_memory(const Machine *machine) {
+    const struct MemorySources *sources = machine->sources;
     ArenaMark before = arena_mark();
-    uint64_t available = least(
-        machine->total_bytes, meminfo_bytes(read_small(machine->sources->meminfo), "MemAvailable"));
-    VEC_EACH (group, &machine->sources->groups)
-        available = least(available, group_available(group));
+    uint64_t available =
+        least(machine->total_bytes, meminfo_bytes(read_small(sources->meminfo), "MemAvailable"));
+    VEC_EACH (group, &sources->groups) {
+        uint64_t used = group_usage(group->folder, sources->files);
+        available = least(available, group->limit - least(group->limit, used));
+    }
     arena_release(before);
     return available;
+}
+
+static bool can_swap(const struct MemorySources *sources, const LimitedGroup *group) {
+    uint64_t free_swap = meminfo_bytes(read_small(sources->meminfo), "SwapFree");
+    if (!free_swap || free_swap == unlimited)
+        return false;
+    // Version 1 limits the sum of memory and swap.
+    uint64_t none = sources->files == &version_1 ? group->hard_limit : 0;
+    VEC_EACH (folder, &sources->folders)
+        if (read_number(*folder, sources->files->swap_limit) <= none)
+            return false;
+    return true;
+}
+
+uint64_t os_memory_before_kill(const Machine *machine) {
+    const struct MemorySources *sources = machine->sources;
+    ArenaMark before = arena_mark();
+    uint64_t left = unlimited;
+    VEC_EACH (group, &sources->groups) {
+        if (group->hard_limit == unlimited || can_swap(sources, group))
+            continue;
+        uint64_t used = group_usage(group->folder, sources->files);
+        // Version 1 does not say how much of the kernel's memory is cache, and most of it can be.
+        uint64_t kernel = read_number(group->folder, "memory.kmem.usage_in_bytes");
+        if (kernel != unlimited)
+            used -= least(used, kernel);
+        left = least(left, group->hard_limit - least(group->hard_limit, used));
+    }
+    arena_release(before);
+    return left;
+}
+
+uint64_t os_process_memory_limit(void) {
+    struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
+    struct rlimit data = space;
+    getrlimit(RLIMIT_AS, &space);
+    getrlimit(RLIMIT_DATA, &data);
+    uint64_t limit = least(space.rlim_cur, data.rlim_cur);
+    return limit == RLIM_INFINITY ? unlimited : limit;
 }

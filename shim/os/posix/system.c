@@ -1,6 +1,8 @@
 #include "os/system.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -33,13 +35,30 @@ const char *os_config_folder(void) {
     return xdg_folder("XDG_CONFIG_HOME", ".config");
 }
 
+// By the nearest folder that exists.
+static bool belongs_to_another_user(const char *path) {
+    struct stat status;
+    for (; stat(path, &status) != 0; path = path_parent(path))
+        if (text_equal(path, path_parent(path)))
+            return false;
+    return status.st_uid != geteuid();
+}
+
 const char *os_cache_folder(void) {
-    return xdg_folder("XDG_CACHE_HOME", ".cache");
+    const char *folder = xdg_folder("XDG_CACHE_HOME", ".cache");
+    // `sudo -E` keeps the HOME of a user who could neither use nor remove what root put there.
+    if (!folder || geteuid() != 0 || !belongs_to_another_user(folder))
+        return folder;
+    return file_is_folder("/var/tmp") ? "/var/tmp" : os_local_folder();
 }
 
 const char *os_local_folder(void) {
     // Not TMPDIR or XDG_RUNTIME_DIR, which differ between one user's builds.
     return "/tmp";
+}
+
+Strings os_spare_local_folders(void) {
+    return STRINGS("/dev/shm", "/var/tmp");
 }
 
 const char *os_temporary_folder(void) {
@@ -74,6 +93,17 @@ int os_open_private(const char *path, int flags) {
     return UV_EACCES;
 }
 
+bool os_make_private_file(const char *path) {
+    int file = file_open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK, 0);
+    if (file < 0)
+        return false;
+    struct stat status;
+    bool made = fstat(file, &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 1 &&
+                status.st_uid == geteuid() && fchmod(file, 0600) == 0;
+    file_close(file);
+    return made;
+}
+
 bool os_is_trusted(int file) {
     struct stat status;
     if (fstat(file, &status) != 0 || (status.st_uid != geteuid() && status.st_uid != 0))
@@ -89,4 +119,21 @@ bool os_is_program(const char *path) {
 
 bool os_is_terminal(int file) {
     return isatty(file);
+}
+
+bool os_is_open(int file) {
+    return fcntl(file, F_GETFD) >= 0;
+}
+
+int os_open_terminal(void) {
+    return file_open("/dev/tty", O_WRONLY, 0);
+}
+
+double os_clock_offset(void) {
+    // The first line is "monotonic SECONDS NANOSECONDS".
+    char offsets[128];
+    offsets[file_read_start("/proc/self/timens_offsets", offsets, sizeof offsets - 1)] = '\0';
+    char *rest;
+    double seconds = (double)strtoll(offsets + strcspn(offsets, " "), &rest, 10);
+    return seconds + (double)strtoll(rest, NULL, 10) / 1e9;
 }

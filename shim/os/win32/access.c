@@ -88,6 +88,12 @@ int os_open_private(const char *path, int flags) {
     return open_trusted(path, flags, 0);
 }
 
+// Rights that someone has granted by hand are left as they are.
+bool os_make_private_file(const char *path) {
+    (void)path;
+    return false;
+}
+
 bool os_is_private_folder(const char *path) {
     int folder = open_trusted(path, UV_FS_O_RDONLY, FILE_ATTRIBUTE_DIRECTORY);
     if (folder >= 0)

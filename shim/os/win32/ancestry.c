@@ -1,6 +1,11 @@
 #include "os/ancestry.h"
 
-// MSBuild's workers outlive a build, so a process's parents do not tell which build it is in.
-uint64_t os_build_identity(void) {
-    return 0;
+// A process keeps its parent's number after that has been given to another, and MSBuild's workers
+// outlive a build.
+Ancestry os_ancestry(void) {
+    return (Ancestry){0};
+}
+
+void os_set_process_name(const char *name) {
+    (void)name;
 }

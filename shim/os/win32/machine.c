@@ -12,6 +12,36 @@ static MEMORYSTATUSEX memory_status(void) {
     return status;
 }
 
+static uint64_t least(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+// A container's limit is that of a job, which GlobalMemoryStatusEx leaves out. Windows tells only
+// of the innermost job that this process is in.
+static uint64_t job_limit(DWORD kind) {
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION job;
+    if (!QueryInformationJobObject(NULL, JobObjectExtendedLimitInformation, &job, sizeof job,
+                                   NULL) ||
+        !(job.BasicLimitInformation.LimitFlags & kind))
+        return UINT64_MAX;
+    return kind == JOB_OBJECT_LIMIT_JOB_MEMORY ? job.JobMemoryLimit : job.ProcessMemoryLimit;
+}
+
+static uint64_t job_usage(void) {
+    JOBOBJECT_LIMIT_VIOLATION_INFORMATION job;
+    return QueryInformationJobObject(NULL, JobObjectLimitViolationInformation, &job, sizeof job,
+                                     NULL)
+               ? job.JobMemory
+               : 0;
+}
+
+static uint64_t host_identity(void) {
+    wchar_t name[MAX_COMPUTERNAME_LENGTH + 1] = {0};
+    DWORD length = MAX_COMPUTERNAME_LENGTH + 1;
+    GetComputerNameW(name, &length);
+    return hash_bytes(0, name, sizeof name);
+}
+
 // A process is shown only its own group of up to 64 processors, though its children may be put in
 // any other. So the mask counts only when someone has narrowed it.
 static void count_cores(Machine *machine) {
@@ -31,6 +61,13 @@ Machine os_machine(const char *root) {
         status.ullTotalPageFile < status.ullTotalPhys
             ? (Machine){.total_bytes = status.ullTotalPageFile, .limit = "the commit limit"}
             : (Machine){.total_bytes = status.ullTotalPhys, .limit = "physical memory"};
+    machine.memory_pool = host_identity();
+    uint64_t limit = job_limit(JOB_OBJECT_LIMIT_JOB_MEMORY);
+    if (limit < machine.total_bytes) {
+        machine.total_bytes = limit;
+        machine.limit = "the limit of the job or container";
+        machine.memory_pool = hash_number(machine.memory_pool, limit);
+    }
     count_cores(&machine);
     return machine;
 }
@@ -38,6 +75,17 @@ Machine os_machine(const char *root) {
 uint64_t os_available_memory(const Machine *machine) {
     (void)machine;
     MEMORYSTATUSEX status = memory_status();
-    return status.ullAvailPageFile < status.ullAvailPhys ? status.ullAvailPageFile
-                                                         : status.ullAvailPhys;
+    uint64_t available = least(status.ullAvailPageFile, status.ullAvailPhys);
+    uint64_t limit = job_limit(JOB_OBJECT_LIMIT_JOB_MEMORY);
+    return limit == UINT64_MAX ? available : least(available, limit - least(limit, job_usage()));
+}
+
+// At a job's limit an allocation fails, and nothing is killed.
+uint64_t os_memory_before_kill(const Machine *machine) {
+    (void)machine;
+    return UINT64_MAX;
+}
+
+uint64_t os_process_memory_limit(void) {
+    return job_limit(JOB_OBJECT_LIMIT_PROCESS_MEMORY);
 }

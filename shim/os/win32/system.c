@@ -62,6 +62,11 @@ const char *os_local_folder(void) {
     return folder ? folder : os_temporary_folder();
 }
 
+Strings os_spare_local_folders(void) {
+    const char *shared = env_get("ProgramData");
+    return shared && path_is_absolute(shared) ? STRINGS(windows_path_tidy(shared)) : (Strings){0};
+}
+
 const char *os_temporary_folder(void) {
     const char *folder = env_get("TEMP");
     if (folder && *folder)
@@ -85,4 +90,16 @@ bool os_is_program(const char *path) {
 
 bool os_is_terminal(int file) {
     return console_is_behind(file);
+}
+
+bool os_is_open(int file) {
+    return uv_guess_handle(file) != UV_UNKNOWN_HANDLE;
+}
+
+int os_open_terminal(void) {
+    return file_open("CONOUT$", UV_FS_O_WRONLY, 0);
+}
+
+double os_clock_offset(void) {
+    return 0;
 }
