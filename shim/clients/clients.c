@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "base/env.h"
 #include "base/message.h"
 #include "clients/fingerprint.h"
+#include "clients/front.h"
 #include "clients/launcher.h"
 #include "clients/mixed.h"
 #include "clients/rebuilds.h"
@@ -46,25 +46,36 @@ const char *clients_plan(Plan *plan) {
             plan, RULE_FINGERPRINT,
             "a cache hashes this output, so it ends with a fingerprint of the toolkit and "
             "settings");
+    if (front_lacks_fingerprint(plan) && fingerprint_is_on(plan))
+        plan_add_change(
+            plan, RULE_FINGERPRINT,
+            "ccache has not hashed the fingerprint, so the compile is left to its fallback");
     const char *error = launcher_plan(plan);
     if (error || plan->is_probe)
         return error;
+    // No build tool would make the object again once the toolkit answers.
+    if (plan->kind == CALL_COMPILE && plan->toolkit.was_interrupted)
+        return text_format("%s. Without its answer the object could differ, so nothing was "
+                           "compiled; run the build again",
+                           plan->toolkit.unanswered);
     rebuilds_plan(plan);
     return check_toolkits(plan);
 }
 
 Strings clients_begin(const Plan *plan) {
+    if (plan->kind == CALL_COMPILE && plan_change(plan, RULE_FINGERPRINT))
+        front_decline(plan);
     const char *mixture = plan_change(plan, RULE_MIXED);
     if (mixture)
         message_warning("%s", mixture);
     rebuilds_begin(plan);
-    Strings cache_command = launcher_begin(plan);
-    if (!cache_command.count && plan->toolkit.is_script)
-        env_set(SCRIPT_VARIABLE, plan->toolkit.nvcc);
-    return cache_command;
+    return launcher_begin(plan);
 }
 
 void clients_finish(const Plan *plan) {
+    if (plan->kind == CALL_COMPILE && !plan->is_probe && plan->toolkit.unanswered)
+        message_warning("%s, so this was compiled without the rules that need its answer",
+                        plan->toolkit.unanswered);
     launcher_finish(plan);
     rebuilds_finish(plan);
     if (plan_change(plan, RULE_FINGERPRINT))

@@ -10,7 +10,10 @@
 #include "base/hash.h"
 #include "base/message.h"
 #include "base/path.h"
+#include "clients/front.h"
 #include "clients/mixed.h"
+#include "os/process_table.h"
+#include "toolkit/caller.h"
 
 enum { LARGEST_SCRIPT = 256 << 10 };
 
@@ -22,19 +25,21 @@ static const char *const variables[] = {
 };
 
 Front fingerprint_front(void) {
-    if (env_get("UNCACHED_ERR_FD") && env_get("CCACHE_DISABLE"))
-        return FRONT_CCACHE;
-    // sccache's server gives its jobserver to each compiler, in cargo's variable.
-    return env_get("CARGO_MAKEFLAGS") && !env_get("CARGO_MANIFEST_DIR") ? FRONT_SCCACHE
-                                                                        : FRONT_NONE;
+    CallerKind kind = caller_find().kind;
+    return kind == CALLER_CCACHE ? FRONT_CCACHE
+                                 : (kind == CALLER_SCCACHE ? FRONT_SCCACHE : FRONT_NONE);
 }
 
 bool fingerprint_is_wanted(const Plan *plan) {
     if (plan->kind != CALL_PREPROCESS || !strings_contain(plan->argv, "-E"))
         return false;
+    // A cache that was given -E is only passing the user's own call on.
+    Caller caller = caller_find();
+    if (!caller.pid || strings_contain(os_process_arguments(caller.pid), "-E"))
+        return false;
     // sccache also preprocesses a file of its own, to tell compilers apart, and that has no -x.
-    Front front = fingerprint_front();
-    return front == FRONT_CCACHE || (front == FRONT_SCCACHE && strings_contain(plan->argv, "-x"));
+    return caller.kind == CALLER_CCACHE ||
+           (caller.kind == CALLER_SCCACHE && strings_contain(plan->argv, "-x"));
 }
 
 static uint64_t hash_small_file(uint64_t hash, const char *path) {
@@ -80,7 +85,8 @@ static uint64_t fingerprint_of_all(const Plan *plan) {
 // In its direct mode ccache answers without calling the shim at all, as long as the files that the
 // preprocessor named are unchanged. Naming one that does not exist makes it ask every time.
 void fingerprint_append(const Plan *plan) {
-    const char *form = fingerprint_front() == FRONT_CCACHE ? "# 1" : "#pragma nvcc_shim";
+    bool is_for_ccache = fingerprint_front() == FRONT_CCACHE;
+    const char *form = is_for_ccache ? "# 1" : "#pragma nvcc_shim";
     const char *text = text_format("\n%s \"/nvcc-shim-fingerprint/%016" PRIx64 "\"\n", form,
                                    fingerprint_of_all(plan));
     int file = plan->outputs.count
@@ -91,6 +97,8 @@ void fingerprint_append(const Plan *plan) {
         message_fatal("cannot add the fingerprint to the preprocessor's output");
     if (file != FILE_STDOUT)
         file_close(file);
+    if (is_for_ccache)
+        front_note_fingerprint(plan);
 }
 
 uint64_t fingerprint_of_unseen(const Plan *plan) {
@@ -98,6 +106,7 @@ uint64_t fingerprint_of_unseen(const Plan *plan) {
     if (plan->toolkit.is_script)
         hash = hash_toolkit(hash, &plan->toolkit);
     if (plan->stubs_undecided)
-        hash = hash_text(hash, "stubs left to nvcc-shim " SHIM_VERSION);
+        hash = hash_number(hash_text(hash, "stubs left to nvcc-shim " SHIM_VERSION),
+                           plan->settings->stub_mode);
     return hash;
 }

@@ -6,7 +6,7 @@
 
 typedef enum { FRONT_NONE, FRONT_CCACHE, FRONT_SCCACHE } Front;
 
-// The cache that is making this call, by the marks that each leaves in the environment.
+// The cache that is making this call. It costs system calls, so the usual compile does not ask.
 Front fingerprint_front(void);
 // Whether this is the preprocessor run whose output such a cache hashes.
 bool fingerprint_is_wanted(const Plan *plan);

@@ -3,29 +3,44 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/arena.h"
 #include "base/env.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "clients/depfile.h"
 #include "clients/fingerprint.h"
+#include "clients/front.h"
+#include "toolkit/callback.h"
+#include "toolkit/caller.h"
 #include "toolkit/memo.h"
 #include "toolkit/places.h"
 
 // ccache hashes this option, and nvcc ignores it without --run.
 #define KEY_OPTION "--run-args=nvcc-shim-"
-#define PATH_VARIABLE "_NVCC_SHIM_PATH"
+// Tells the shim that is called back which ccache to ask for the user's own prefix command.
+#define CCACHE_VARIABLE "_NVCC_SHIM_CCACHE"
+
+// The launcher may be a script that leads back to the shim.
+static bool has_run_already(const char *launcher) {
+    return !places_is_cache(launcher) && caller_find().kind == CALLER_SHIM;
+}
 
 const char *launcher_plan(Plan *plan) {
     const char *given = plan->cache;
-    bool can_serve = plan->kind == CALL_COMPILE && !plan->is_probe && !plan->reads_stdin &&
-                     !plan->runs_program && fingerprint_front() != FRONT_CCACHE;
-    if (!given || !can_serve) {
+    if (plan->kind != CALL_COMPILE || plan->is_probe || plan->reads_stdin || plan->runs_program ||
+        front_is_ccache() || (given && has_run_already(given))) {
         plan->cache = NULL;
         return NULL;
     }
     if (!plan->toolkit.root) // assumed
         return NULL;
+    if (!given) {
+        Strings front = front_passed_on_by(plan);
+        plan->cache = front.count ? front.items[0] : NULL;
+        return NULL;
+    }
     plan->cache = places_find_program(given);
     const char *problem = plan->cache ? NULL : "there is no such program";
     if (plan->cache && text_equal(file_real_path(plan->cache), env_own_path()))
@@ -38,27 +53,49 @@ const char *launcher_plan(Plan *plan) {
                : text_format("cannot run %s: %s", given, problem);
 }
 
-// ccache splits its prefix at spaces, so a shim in "Program Files" is reached through PATH.
-static const char *callback_prefix(void) {
-    const char *own = env_own_path();
-    const char *path = env_get("PATH");
-    if (!own || !strchr(own, ' ') || !path)
-        return own;
-    env_set(PATH_VARIABLE, path);
-    env_set_paths("PATH", STRINGS(path_parent(own), path));
-    return path_name(own);
+static void mark_as_planned(const Plan *plan) {
+    env_set(PLANNED_VARIABLE, plan->stubs_undecided ? PLANNED_BUT_FOR_STUBS : "1");
 }
 
 static Strings ccache_command(const Plan *plan) {
-    env_set("CCACHE_PREFIX", callback_prefix());
-    env_set("CCACHE_COMPILERTYPE", "nvcc");
-    env_set(PLANNED_VARIABLE, plan->stubs_undecided ? PLANNED_BUT_FOR_STUBS : "1");
-    env_set("NVCC_SHIM_LOG", "none"); // this shim writes the call's one line
-    Strings argv = STRINGS(plan->cache, plan->argv.items[0]);
+    Strings front = front_passed_on_by(plan);
+    callback_set();
+    mark_as_planned(plan);
+    // A ccache that has passed the call on has run the user's prefix, and has disabled the next
+    // one.
+    if (front.count)
+        env_set("CCACHE_DISABLE", NULL);
+    else
+        env_set(CCACHE_VARIABLE, plan->cache);
+    Strings argv = STRINGS(plan->cache);
+    strings_append(&argv, strings_after(front, 1));
+    strings_push(&argv, plan->argv.items[0]);
+    // The ccache in front must never find this result, even if it takes the shim for nvcc.
     uint64_t unseen = fingerprint_of_unseen(plan);
-    if (unseen)
+    if (unseen || front.count)
         strings_push(&argv, text_format(KEY_OPTION "%016" PRIx64, unseen));
     strings_append(&argv, strings_after(plan->argv, 1));
+    return argv;
+}
+
+// The user's own prefix command runs around one more shim, so that the steps are still scheduled.
+static Strings prefixed_command(const Plan *plan, const char *ccache) {
+    const char *key = plan->kind == CALL_PREPROCESS ? "prefix_command_cpp" : "prefix_command";
+    Answer answer = process_ask(STRINGS(ccache, "--get-config", key), ANSWER_TIMEOUT_MS);
+    Strings words = text_split(buffer_text(answer.output), " \r\n");
+    Strings argv = {0};
+    VEC_EACH (word, &words) {
+        const char *path = places_find_program(*word);
+        if (!path || !text_equal(file_real_path(path), env_own_path()))
+            strings_push(&argv, *word);
+    }
+    if (!argv.count)
+        return argv;
+    if (plan->kind != CALL_PREPROCESS) {
+        mark_as_planned(plan);
+        strings_push(&argv, env_own_path());
+    }
+    strings_append(&argv, plan->argv);
     return argv;
 }
 
@@ -66,9 +103,11 @@ bool launcher_take_back(Plan *plan) {
     if (!env_get(PLANNED_VARIABLE))
         return false;
     env_set(PLANNED_VARIABLE, NULL);
-    if (env_get(PATH_VARIABLE))
-        env_set("PATH", env_get(PATH_VARIABLE));
-    env_set(PATH_VARIABLE, NULL);
+    Settings *settings = NEW(Settings);
+    *settings = *plan->settings;
+    settings->log = NULL; // the outer shim writes the call's one line
+    plan->settings = settings;
+    plan->toolkit.unanswered = NULL; // and its warning
     Strings argv = {0};
     VEC_EACH (argument, &plan->argv)
         if (!text_starts_with(*argument, KEY_OPTION))
@@ -111,9 +150,13 @@ static bool expects_hit(const Plan *plan) {
 }
 
 Strings launcher_begin(const Plan *plan) {
+    const char *called_back_by = env_get(CCACHE_VARIABLE);
+    if (called_back_by) {
+        env_set(CCACHE_VARIABLE, NULL);
+        return prefixed_command(plan, called_back_by);
+    }
     if (!plan->cache)
         return (Strings){0};
-    env_set("NVCC_SHIM_LAUNCHER", "none"); // in case it leads back to a shim
     if (places_is_ccache(plan->cache))
         return ccache_command(plan);
     if (!places_is_cache(plan->cache) || !expects_hit(plan))

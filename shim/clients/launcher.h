@@ -13,5 +13,5 @@ const char *launcher_plan(Plan *plan);
 Strings launcher_begin(const Plan *plan);
 // After the cache has succeeded.
 void launcher_finish(const Plan *plan);
-// Whether ccache has called this shim back. Undoes what launcher_begin did to the call.
+// Whether ccache has called this shim back. Takes the outer shim's marks off the call.
 bool launcher_take_back(Plan *plan);

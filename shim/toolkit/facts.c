@@ -4,18 +4,16 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "base/arena.h"
 #include "base/env.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
-#include "base/process.h"
+#include "toolkit/caller.h"
 #include "toolkit/memo.h"
 #include "toolkit/places.h"
-
-enum { RETRY_SECONDS = 300 };
+#include "toolkit/question.h"
 
 #define TEST_PREFIX "nvcc-shim-prefix"
 
@@ -28,9 +26,18 @@ enum {
     FIELD_BEHIND,    // the nvcc that a script runs, or ""
     FIELD_BEHIND_STAMP,
     FIELD_ROOT,
-    FIELD_PERIOD, // when a question failed: the few minutes for which the rest still stands
     FIELD_COUNT
 };
+
+// One round of questions.
+typedef struct {
+    const char *nvcc;
+    const char *real;
+    const char *fields[FIELD_COUNT + 1];
+    bool is_incomplete; // so it is not kept
+    const char *unanswered;
+    bool was_interrupted;
+} Inquiry;
 
 Version facts_read_version(const char *version_output) {
     const char *release = strstr(version_output, "release ");
@@ -69,38 +76,41 @@ Strings facts_read_architectures(const char *help_output) {
     return each;
 }
 
-// The build's own flags must not colour an answer that every build will share.
-static Answer ask(Strings argv) {
-    static const char *const names[] = {PREPEND_VARIABLE, APPEND_VARIABLE};
-    const char *values[COUNT_OF(names)];
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        values[i] = env_get(names[i]);
-        env_set(names[i], NULL);
-    }
-    Answer answer = process_ask(argv, ANSWER_TIMEOUT_MS);
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        env_set(names[i], values[i]);
-    return answer;
-}
-
 static bool says(Answer answer, const char *text) {
     return strstr(buffer_text(answer.errors), text) || strstr(buffer_text(answer.output), text);
 }
 
-static Answer ask_dry_run(const char *nvcc, const char *flag) {
-    Strings argv =
-        STRINGS(nvcc, "--dryrun", "--all-prefix", TEST_PREFIX, "-c", "-x", "cu", "/dev/null", flag);
-    Answer answer = ask(argv);
-    // Even a dry run needs a host compiler, and a build that gives -ccbin need not have gcc.
-    const char *other = answer.succeeded ? NULL : places_find_program("clang++");
-    if (!other)
-        return answer;
-    strings_append(&argv, STRINGS("-ccbin", other));
-    return ask(argv);
+static void note_failure(Inquiry *inquiry, Strings argv, Answer answer) {
+    inquiry->is_incomplete = true;
+    inquiry->unanswered = question_failure(argv, answer);
+    inquiry->was_interrupted = question_was_interrupted(answer);
 }
 
-static const char *period_now(void) {
-    return text_format("%" PRId64, (int64_t)time(NULL) / RETRY_SECONDS);
+static Answer ask(Inquiry *inquiry, const char *option) {
+    Strings argv = STRINGS(inquiry->nvcc, option);
+    Answer answer = question_ask(argv);
+    if (!answer.succeeded)
+        note_failure(inquiry, argv, answer);
+    return answer;
+}
+
+static Answer ask_dry_run(Inquiry *inquiry, const char *flag) {
+    Strings argv = STRINGS(inquiry->nvcc, "--dryrun", "--all-prefix", TEST_PREFIX, "-c", "-x", "cu",
+                           "/dev/null", flag);
+    Answer answer = question_ask(argv);
+    // Refusing the option is an answer too.
+    if (answer.succeeded || says(answer, "all-prefix"))
+        return answer;
+    // Even a dry run needs a host compiler, and a build that gives -ccbin need not have gcc.
+    const char *other = places_find_program("clang++");
+    if (other) {
+        strings_append(&argv, STRINGS("-ccbin", other));
+        answer = question_ask(argv);
+    }
+    inquiry->is_incomplete |= !answer.succeeded;
+    if (!answer.succeeded && (question_was_interrupted(answer) || places_find_program("gcc")))
+        note_failure(inquiry, argv, answer);
+    return answer;
 }
 
 static const char *profile_of(const char *nvcc) {
@@ -111,7 +121,7 @@ static const char *stamp_text(const char *path) {
     return *path ? text_format("%" PRIx64, file_stamp(path)) : "";
 }
 
-static void learn_behind(Answer dry_run, const char *nvcc, const char **fields) {
+static void learn_behind(Inquiry *inquiry, Answer dry_run) {
     static const char mark[] = "#$ _HERE_=";
     const char *line = strstr(buffer_text(dry_run.errors), mark);
     if (!line)
@@ -119,94 +129,99 @@ static void learn_behind(Answer dry_run, const char *nvcc, const char **fields) 
     line += strlen(mark);
     const char *behind = path_join(text_copy(line, strcspn(line, "\r\n")), "nvcc");
     const char *real = file_real_path(behind);
-    if (!real || text_equal(real, nvcc))
+    if (!real || text_equal(real, inquiry->real))
         return;
-    fields[FIELD_BEHIND] = behind;
-    fields[FIELD_BEHIND_STAMP] = stamp_text(behind);
-    fields[FIELD_ROOT] = path_parent(path_parent(real));
+    inquiry->fields[FIELD_BEHIND] = behind;
+    inquiry->fields[FIELD_BEHIND_STAMP] = stamp_text(behind);
+    inquiry->fields[FIELD_ROOT] = path_parent(path_parent(real));
 }
 
-// False when a question failed for a reason that may pass.
-static bool learn_abilities(const char *nvcc, Version version, const char **fields) {
+static void learn_abilities(Inquiry *inquiry, Version version) {
     if (os_platform == PLATFORM_WINDOWS) // the prefix is unproven there
-        return true;
+        return;
     bool has_stubs = version_number(version) >= VERSION(12, 8);
-    Answer weak = ask_dry_run(nvcc, has_stubs ? "-static-global-template-stub=false" : NULL);
-    learn_behind(weak, nvcc, fields);
-    if (!weak.succeeded)
-        return says(weak, "all-prefix");
-    if (!says(weak, "#$ " TEST_PREFIX " "))
-        return true;
-    fields[FIELD_ABILITIES] = "prefix";
-    if (!has_stubs || says(weak, "--static-host-stub"))
-        return true;
-    Answer strong = ask_dry_run(nvcc, "-static-global-template-stub=true");
-    if (says(strong, "--static-host-stub"))
-        fields[FIELD_ABILITIES] = "prefix stub";
-    return strong.succeeded;
+    Answer weak = ask_dry_run(inquiry, has_stubs ? "-static-global-template-stub=false" : NULL);
+    learn_behind(inquiry, weak);
+    if (!weak.succeeded || !says(weak, "#$ " TEST_PREFIX " "))
+        return;
+    inquiry->fields[FIELD_ABILITIES] = "prefix";
+    if (has_stubs && !says(weak, "--static-host-stub") &&
+        says(ask_dry_run(inquiry, "-static-global-template-stub=true"), "--static-host-stub"))
+        inquiry->fields[FIELD_ABILITIES] = "prefix stub";
 }
 
-static Strings ask_everything(const char *nvcc) {
-    const char *fields[FIELD_COUNT + 1] = {0};
+static void ask_everything(Inquiry *inquiry) {
+    const char **fields = inquiry->fields;
     for (size_t i = 0; i < FIELD_COUNT; i++)
         fields[i] = "";
-    Answer answer = ask(STRINGS(nvcc, "--version", FACTS_QUESTION));
+    Strings argv = STRINGS(inquiry->nvcc, "--version", FACTS_QUESTION);
+    Answer answer = question_ask(argv);
     fields[FIELD_KIND] = says(answer, FACTS_ANSWER) ? "shim" : "nvcc";
     if (says(answer, FACTS_ANSWER))
-        return strings_from(fields);
-    if (!answer.failure && !says(answer, "release "))
-        answer = ask(STRINGS(nvcc, "--version"));
+        return;
+    if (question_was_interrupted(answer))
+        note_failure(inquiry, argv, answer);
+    else if (!answer.succeeded || !says(answer, "release "))
+        answer = ask(inquiry, "--version");
 
     Version version = facts_read_version(buffer_text(answer.output));
-    bool complete = answer.succeeded;
     fields[FIELD_VERSION] = version_text(version);
-    fields[FIELD_ROOT] = path_parent(path_parent(nvcc));
-    if (version.major) {
-        Answer help = ask(STRINGS(nvcc, "--help"));
-        Strings architectures = facts_read_architectures(buffer_text(help.output));
-        fields[FIELD_ARCHITECTURES] = text_join(architectures, " ");
-        complete = learn_abilities(nvcc, version, fields) && complete && help.succeeded;
-    }
-    fields[FIELD_PERIOD] = complete ? "" : period_now();
-    return strings_from(fields);
+    fields[FIELD_ROOT] = path_parent(path_parent(inquiry->real));
+    if (!version.major || inquiry->was_interrupted)
+        return;
+    Answer help = ask(inquiry, "--help");
+    fields[FIELD_ARCHITECTURES] =
+        text_join(facts_read_architectures(buffer_text(help.output)), " ");
+    if (!inquiry->was_interrupted)
+        learn_abilities(inquiry, version);
 }
 
-// With no nvcc.profile beside it, it is a script or the like, which may choose by the environment.
-static Memo memo_of(const char *nvcc, bool *is_script) {
+// With no nvcc.profile beside it, it is a script or the like, which may choose a toolkit by its own
+// name or the environment. The HPC SDK's nvcc also chooses by the driver.
+static Memo memo_of(const char *nvcc, const char *real, bool *is_script) {
     uint64_t profile = file_stamp(profile_of(nvcc));
-    Memo memo = {"toolkit", hash_text(0, nvcc), hash_number(file_stamp(nvcc), profile)};
+    Memo memo = {"toolkit", hash_text(0, real), hash_number(file_stamp(real), profile)};
     *is_script = !profile;
-    static const char *const variables[] = {"PATH", "CUDA_HOME", "CUDA_PATH"};
-    for (size_t i = 0; i < COUNT_OF(variables) && *is_script; i++)
+    if (profile)
+        return memo;
+    static const char *const variables[] = {"PATH", "CUDA_HOME", "CUDA_PATH", "NVHPC_CUDA_HOME",
+                                            "NVCOMPILER_CUDA_HOME"};
+    memo.subject = hash_text(memo.subject, path_name(nvcc));
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
         memo.subject = hash_text(memo.subject, env_get(variables[i]));
+    char driver[256] = {0};
+    file_read_start("/proc/driver/nvidia/version", driver, sizeof driver - 1);
+    memo.subject = hash_text(memo.subject, driver);
     return memo;
 }
 
 static bool still_stand(Strings fields) {
-    if (fields.count != FIELD_COUNT)
-        return false;
-    const char *period = fields.items[FIELD_PERIOD];
-    return (!*period || text_equal(period, period_now())) &&
+    return fields.count == FIELD_COUNT &&
            text_equal(stamp_text(fields.items[FIELD_BEHIND]), fields.items[FIELD_BEHIND_STAMP]);
 }
 
-bool facts_learn(const Settings *settings, const char *nvcc, Toolkit *toolkit) {
+bool facts_learn(const Settings *settings, const char *nvcc, const char *real, Toolkit *toolkit) {
     bool is_script;
-    Memo memo = memo_of(nvcc, &is_script);
+    Memo memo = memo_of(nvcc, real, &is_script);
     Strings fields = memo_read(settings, memo);
-    // Being run from under the script suggests that it has come to lead back here.
-    if (!still_stand(fields) || text_equal(env_get(SCRIPT_VARIABLE), nvcc)) {
-        fields = ask_everything(nvcc);
-        memo_write(settings, memo, fields);
+    Inquiry inquiry = {.nvcc = nvcc, .real = real};
+    // Being run by another shim suggests that the script has come to lead back here.
+    if (!still_stand(fields) || (is_script && caller_find().kind == CALLER_SHIM)) {
+        ask_everything(&inquiry);
+        fields = strings_from(inquiry.fields);
+        if (!inquiry.is_incomplete)
+            memo_write(settings, memo, fields);
     }
     if (text_equal(fields.items[FIELD_KIND], "shim"))
         return false;
     *toolkit = (Toolkit){
         .nvcc = nvcc,
         .is_script = is_script,
+        .unanswered = inquiry.unanswered,
+        .was_interrupted = inquiry.was_interrupted,
         .root = fields.items[FIELD_ROOT],
         .version = version_read(fields.items[FIELD_VERSION]),
-        .stamp = hash_text(hash_text(memo.stamp, nvcc), fields.items[FIELD_BEHIND_STAMP]),
+        .stamp = hash_text(hash_text(memo.stamp, real), fields.items[FIELD_BEHIND_STAMP]),
         .architectures = text_split(fields.items[FIELD_ARCHITECTURES], " "),
         .prefixes_steps = strstr(fields.items[FIELD_ABILITIES], "prefix"),
         .marks_static_stub = strstr(fields.items[FIELD_ABILITIES], "stub"),
@@ -216,5 +231,5 @@ bool facts_learn(const Settings *settings, const char *nvcc, Toolkit *toolkit) {
 
 bool facts_are_known(const Settings *settings, const char *nvcc) {
     bool is_script;
-    return memo_read(settings, memo_of(nvcc, &is_script)).count;
+    return memo_read(settings, memo_of(nvcc, nvcc, &is_script)).count;
 }

@@ -8,9 +8,9 @@
 #define FACTS_QUESTION "--is-this-nvcc-shim"
 #define FACTS_ANSWER "this is nvcc-shim"
 
-// `nvcc` is a real path. False when running it would only lead to a shim.
-bool facts_learn(const Settings *settings, const char *nvcc, Toolkit *toolkit);
-// Whether it has been asked before, so that the user has already run it.
+// `nvcc` is the path to run, and `real` its real path. False when it would only lead to a shim.
+bool facts_learn(const Settings *settings, const char *nvcc, const char *real, Toolkit *toolkit);
+// Whether the nvcc at this real path has been asked before, so that the user has run it.
 bool facts_are_known(const Settings *settings, const char *nvcc);
 
 // The parsers of nvcc's answers.

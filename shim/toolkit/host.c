@@ -6,10 +6,11 @@
 #include "base/env.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/message.h"
 #include "base/path.h"
-#include "base/process.h"
 #include "toolkit/memo.h"
 #include "toolkit/places.h"
+#include "toolkit/question.h"
 
 // The fields of the memo. The include folders come last.
 enum { FIELD_KIND, FIELD_VERSION, FIELD_GLIBC, FIELD_TARGET, FIELD_FOLDERS };
@@ -81,15 +82,19 @@ static const char *find_path(const Toolkit *toolkit, const char *ccbin) {
     return beside ? beside : places_find_program(name);
 }
 
-static Host ask(const char *path) {
+static Host ask(const char *path, bool *is_complete) {
     if (text_equal(places_program_name(os_platform, path), "cl")) {
-        Answer answer = process_ask(STRINGS(path), ANSWER_TIMEOUT_MS);
+        Answer answer = question_ask(STRINGS(path));
+        *is_complete = !question_was_interrupted(answer);
         return host_read_msvc(buffer_text(answer.errors.count ? answer.errors : answer.output));
     }
     // limits.h is the smallest header that brings in the C library's version.
-    Answer answer =
-        process_ask(STRINGS(path, "-E", "-dM", "-v", "-x", "c++", "-include", "limits.h", "-"),
-                    ANSWER_TIMEOUT_MS);
+    Strings argv = STRINGS(path, "-E", "-dM", "-v", "-x", "c++", "-include", "limits.h", "-");
+    Answer answer = question_ask(argv);
+    *is_complete = answer.succeeded;
+    if (question_was_interrupted(answer))
+        message_warning("%s, so this call goes without the rules that need its answer",
+                        question_failure(argv, answer));
     return host_read_gnu(buffer_text(answer.output), buffer_text(answer.errors));
 }
 
@@ -125,8 +130,9 @@ Host host_find(const Settings *settings, const Toolkit *toolkit, const char *ccb
     memo.stamp = hash_number(memo.stamp, file_stamp("/usr/include/features.h"));
 
     Strings fields = memo_read(settings, memo);
-    Host host = fields.count >= FIELD_FOLDERS ? from_fields(fields) : ask(path);
-    if (fields.count < FIELD_FOLDERS && host.version.major)
+    bool is_new_answer = false;
+    Host host = fields.count >= FIELD_FOLDERS ? from_fields(fields) : ask(path, &is_new_answer);
+    if (is_new_answer && host.version.major)
         memo_write(settings, memo, to_fields(host));
     host.path = path;
     host.stamp = stamp;

@@ -6,6 +6,8 @@
 #include "base/env.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "toolkit/callback.h"
+#include "toolkit/caller.h"
 #include "toolkit/facts.h"
 #include "toolkit/places.h"
 
@@ -28,13 +30,21 @@ static const char *cache_behind_link(const char *path) {
     return target && places_is_cache(target) ? file_real_path(path) : NULL;
 }
 
+// sccache takes nvcc's path for a second input, and runs such a call uncached.
+static const char *sccache_in_front(void) {
+    Caller parent = caller_find_parent();
+    return parent.kind == CALLER_SCCACHE ? parent.program : NULL;
+}
+
 Invocation invocation_read(Strings arguments, const Settings *settings) {
     if (strings_contain(arguments, FACTS_QUESTION)) {
         puts(FACTS_ANSWER);
         exit(0);
     }
-    if (arguments.count && env_get(PLANNED_VARIABLE) && os_is_program(arguments.items[0]))
+    if (arguments.count && env_get(PLANNED_VARIABLE) && os_is_program(arguments.items[0])) {
+        callback_undo();
         return (Invocation){.nvcc = arguments.items[0], .arguments = strings_after(arguments, 1)};
+    }
     Invocation invocation = {.cache = settings->launcher};
     size_t taken = 0;
     if (arguments.count && arguments.items[0][0] != '-' && places_is_cache(arguments.items[0]))
@@ -43,6 +53,8 @@ Invocation invocation_read(Strings arguments, const Settings *settings) {
         invocation.nvcc = arguments.items[taken++];
         if (!invocation.cache)
             invocation.cache = cache_behind_link(invocation.nvcc);
+        if (!invocation.cache)
+            invocation.cache = sccache_in_front();
     }
     invocation.arguments = strings_after(arguments, taken);
     return invocation;

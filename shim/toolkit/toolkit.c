@@ -11,6 +11,8 @@
 #include "toolkit/pin.h"
 #include "toolkit/places.h"
 
+enum { MOST_LINKS = 40 };
+
 typedef struct {
     const Settings *settings;
     const char *own_path;
@@ -34,19 +36,37 @@ static const char *first_program(Strings places) {
     return NULL;
 }
 
+// nvcc writes its own folder into depfiles and line tables, so links to folders stay as they are.
+// It looks for nvcc.profile beside the path that ran it, so links to the file are followed that
+// far.
+static const char *path_to_run(const char *path) {
+    const char *at = path;
+    for (int links = 0; links < MOST_LINKS; links++) {
+        if (file_is_regular(path_join(path_parent(at), "nvcc.profile")))
+            return at;
+        const char *target = file_link_target(at);
+        if (!target)
+            break;
+        at = path_join(path_parent(at), target);
+    }
+    return path;
+}
+
 // An overlay stands for its toolkit. Any other shim, and a cache's link named nvcc, for nothing.
 static void try_program(Search *search, const char *source, const char *path) {
     const char *real = file_real_path(path);
     const char *pinned = pin_read(real);
     if (pinned)
         real = file_real_path(pinned);
+    const char *nvcc = pinned ? pinned : path;
     Toolkit toolkit;
     if (!real) {
-        note_place(search, source, text_format("%s is gone", pinned ? pinned : path));
+        note_place(search, source, text_format("%s is gone", nvcc));
     } else if (places_is_cache(real)) {
         note_place(search, source, text_format("%s is a link to %s", path, real));
     } else if (text_equal(real, search->own_path) ||
-               !facts_learn(search->settings, real, &toolkit)) {
+               !facts_learn(search->settings, text_equal(nvcc, real) ? nvcc : path_to_run(nvcc),
+                            real, &toolkit)) {
         note_place(search, source, text_format("%s leads to the shim itself", path));
     } else {
         toolkit.found_by = source;
@@ -164,7 +184,8 @@ static bool may_run_from_tree(const Settings *settings, const CMakeTree *tree, c
 
 // The usual case, told without a system call. conda's root is recorded as ROOT/targets/PLATFORM.
 static bool is_plainly_of(const Toolkit *toolkit, const CMakeTree *tree) {
-    return text_equal(tree->root, toolkit->root) ||
+    const char *spelled = path_parent(path_parent(toolkit->nvcc));
+    return text_equal(tree->root, toolkit->root) || text_equal(tree->root, spelled) ||
            text_equal(path_parent(tree->root), path_join(toolkit->root, "targets"));
 }
 
@@ -180,7 +201,7 @@ static void try_tree(Search *search, const CMakeTree *tree) {
         return;
     Search in_tree = {.settings = search->settings, .own_path = search->own_path};
     if (may_run_from_tree(search->settings, tree, nvcc))
-        try_program(&in_tree, "the CMake build tree", nvcc);
+        try_program(&in_tree, "the CMake build tree", path);
     if (!in_tree.found.count)
         return;
     // CMake before 3.20 takes the folder above the shim for the root, where any nvcc may lie.
@@ -209,18 +230,23 @@ static const char *find(const Settings *settings, const char *named_nvcc, const 
                            text_join(search.looked, "\n"));
     *toolkit = search.found.items[0];
     toolkit->tree = tree;
+    toolkit->is_named = named_nvcc;
     return NULL;
 }
 
 const char *toolkit_find(const Settings *settings, const char *named_nvcc, Toolkit *toolkit) {
-    return find(settings, named_nvcc, cmake_tree_find(env_working_folder()), toolkit);
+    const char *folder = env_working_folder();
+    const char *error = find(settings, named_nvcc, cmake_tree_find(folder), toolkit);
+    if (!error)
+        toolkit->nvcc = path_join(folder, toolkit->nvcc);
+    return error;
 }
 
 const char *toolkit_find_for(const Settings *settings, Invocation invocation, Toolkit *toolkit) {
     // CMake asks this wherever the user ran it, which may be inside some other tree.
-    if (strings_contain(invocation.arguments, "__cmake_determine_cuda"))
-        return find(settings, invocation.nvcc, NULL, toolkit);
-    return toolkit_find(settings, invocation.nvcc, toolkit);
+    bool is_treeless = strings_contain(invocation.arguments, "__cmake_determine_cuda");
+    const CMakeTree *tree = is_treeless ? NULL : cmake_tree_find(env_working_folder());
+    return find(settings, invocation.nvcc, tree, toolkit);
 }
 
 Toolkits toolkit_list(const Settings *settings) {

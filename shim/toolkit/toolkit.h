@@ -30,8 +30,8 @@ const char *version_text(Version version); // "12.8.93", or "unknown"
 bool versions_differ(Version a, Version b);
 
 typedef struct {
-    const char *nvcc;     // its real path; just "nvcc" when assumed
-    const char *root;     // the folder above its bin, also behind a script; NULL when assumed
+    const char *nvcc;     // as the build would run it; just "nvcc" when assumed
+    const char *root;     // the real path above its bin, also behind a script; NULL when assumed
     const char *found_by; // in words: "CUDA_HOME", "the nvcc setting"
     Version version;
     uint64_t stamp;         // changes when the toolkit does
@@ -39,12 +39,15 @@ typedef struct {
     bool prefixes_steps;    // --all-prefix works
     bool marks_static_stub; // its steps get --static-host-stub exactly when stubs are static
     bool is_script;         // it stands in front of the toolkit, which can change behind it
+    bool is_named;          // by the first argument, so the shim is a launcher
+    const char *unanswered; // a question that it has failed, or NULL; the rest may be incomplete
+    bool was_interrupted;   // that question could not start, was killed or timed out
     const struct CMakeTree *tree; // the configured build tree that the call is in, or NULL
 } Toolkit;
 
 // How the shim was called, once a leading cache and nvcc path have been taken off the arguments.
 typedef struct {
-    const char *cache; // ccache or sccache, from the arguments or the `launcher` setting, or NULL
+    const char *cache; // from the arguments, the `launcher` setting or the caller; or NULL
     const char *nvcc;  // from the arguments, or NULL
     Strings arguments; // the rest
 } Invocation;
@@ -52,8 +55,6 @@ typedef struct {
 // nvcc reads these as arguments, before and after those of its command line.
 #define PREPEND_VARIABLE "NVCC_PREPEND_FLAGS"
 #define APPEND_VARIABLE "NVCC_APPEND_FLAGS"
-// Names the script that a shim above this one is running as its nvcc.
-#define SCRIPT_VARIABLE "_NVCC_SHIM_SCRIPT"
 // Set for the shim that ccache calls back on a miss, with a command that has been planned already.
 #define PLANNED_VARIABLE "_NVCC_SHIM_PLANNED"
 // Its value when that plan has left the stubs to the steps.
@@ -68,7 +69,7 @@ Invocation invocation_read(Strings arguments, const Settings *settings);
 // Finds the real nvcc, which is asked about itself only when the cache has no answer.
 // Returns NULL, or an error that lists where it looked.
 const char *toolkit_find(const Settings *settings, const char *named_nvcc, Toolkit *toolkit);
-// The same, for a call whose arguments are known.
+// The same, for a call whose arguments are known. Only here can nvcc's path be relative.
 const char *toolkit_find_for(const Settings *settings, Invocation invocation, Toolkit *toolkit);
 
 typedef VEC(Toolkit) Toolkits;

@@ -48,7 +48,7 @@ static long number_from(const char *command) {
 static long hits(void) {
     return number_from(uses_sccache
                            ? "sccache -s | awk '/^Cache hits +[0-9]/ {print $3}'"
-                           : "ccache --print-stats | awk '/_cache_hit/ {n += $2} END {print n}'");
+                           : "ccache --print-stats | awk '/cache_hit/ {n += $2} END {print n}'");
 }
 
 static long misses(void) {
@@ -100,6 +100,142 @@ Test(caches, ccache_in_front) {
 
 Test(caches, ccache_behind) {
     never_stale("NVCC_SHIM_LAUNCHER=ccache \"$SHIM\"");
+}
+
+static void use_old_ccache(void) {
+    env_set("PATH", text_format("%s/bin:%s", provided("ccache-4.3"), env_get("PATH")));
+}
+
+Test(caches, old_ccache_in_front) {
+    use_old_ccache();
+    never_stale("ccache \"$SHIM\"");
+    shell_ok("ccache \"$SHIM\" -E a.cu > text && ! grep fingerprint text");
+}
+
+// The script counts the compiles, and the check of the compiler takes the shim for it.
+static void never_stale_in_depend_mode(Expected again) {
+    write_program("counted/nvcc", "#!/bin/sh\ncase \" $* \" in *' -MD '*) echo >> compiles;; esac\n"
+                                  "exec \"$CUDA_HOME/bin/nvcc\" \"$@\"\n");
+    shell_ok("mkdir bin && ln -s \"$SHIM\" bin/nvcc");
+    env_set("NVCC_SHIM_NVCC", "counted/nvcc");
+    env_set("CCACHE_DEPEND", "1");
+    env_set("CCACHE_COMPILERCHECK", "none");
+    env_set("CCACHE_SLOPPINESS", "time_macros,include_file_mtime,include_file_ctime");
+    assert_compiles("ccache bin/nvcc", MISS, "6 0");
+    cr_assert_eq(number_from("wc -l < compiles"), 1);
+    assert_compiles("ccache bin/nvcc", again, "6 0");
+
+    // The old object and depfile are still there, and ccache must not take them for the result.
+    write_file("nvcc-shim.ini", "[rule value]\nadd = -DVALUE=1\n");
+    shell_ok(
+        "ccache bin/nvcc -arch=sm_80 -MD -MF a.d -c a.cu -o a.o && strings a.o | grep 'mark 6 1'");
+    assert_compiles("ccache bin/nvcc", again, "6 1");
+    shell_ok("printf 'a.o:\\n\\tfalse\\ninclude a.d\\n' | make -q -f - a.o");
+
+    write_program("nvcc_wrapper", "#!/bin/sh\nbin/nvcc \"$@\" || exit\n");
+    assert_compiles("ccache ./nvcc_wrapper", again, "6 1");
+    assert_compiles("NVCC_SHIM_DISABLE=value ccache ./nvcc_wrapper", again, "6 0");
+}
+
+Test(caches, ccache_in_front_in_depend_mode) {
+    never_stale_in_depend_mode(HIT);
+}
+
+// It reads the target of nvcc's depfile as an input, so it misses without the shim too.
+Test(caches, old_ccache_in_front_in_depend_mode) {
+    use_old_ccache();
+    never_stale_in_depend_mode(MISS);
+}
+
+// nvcc is a script that records its environment. It refuses to nest, so a leak cannot run away.
+static void nvcc_sees_what_plain_ccache_gives_it(void) {
+    write_program("spy/nvcc",
+                  "#!/bin/sh\n[ -z \"$NESTED\" ] || exit 1\nexport NESTED=1\n"
+                  "case \" $* \" in *' a.cu '*)\n"
+                  "env | grep -E '^(CCACHE_|PATH=|NVCC_SHIM_|_NVCC_SHIM_(SAVED|PLANNED|CCACHE))' | "
+                  "sort >> seen;; esac\nexec \"$CUDA_HOME/bin/nvcc\" \"$@\"\n");
+    write_program("prefix",
+                  "#!/bin/sh\ncase $* in *spy/nvcc*) echo >> prefixed;; esac\nexec \"$@\"\n");
+    shell_ok("mkdir links 'a b' && cp \"$SHIM\" 'a b/shim' && "
+             "ln -s \"$(command -v ccache)\" links/gcc && ln -s gcc links/g++");
+    env_set("PATH", text_format("%s/links:%s", env_working_folder(), env_get("PATH")));
+    env_set("NVCC_SHIM_LOG", path_join(env_working_folder(), "log"));
+    Strings setups = STRINGS("CCACHE_READONLY=1", "CCACHE_PREFIX=$PWD/prefix");
+    VEC_EACH (setup, &setups)
+        shell_ok("export %s; mkdir -p ccache; : > prefixed; ccache spy/nvcc -c a.cu && "
+                 "mv seen plain && mv prefixed plainly_prefixed && : > prefixed && ccache -C && "
+                 "'a b/shim' ccache spy/nvcc -c a.cu && diff plain seen && "
+                 "diff plainly_prefixed prefixed && rm seen && ccache -C",
+                 *setup);
+    cr_assert_eq(number_from("wc -l < log"), (long)setups.count);
+    assert_compiles("NVCC_SHIM_NVCC=spy ccache \"$SHIM\"", MISS, "6 0");
+}
+
+Test(caches, nothing_set_for_ccache_reaches_nvcc) {
+    nvcc_sees_what_plain_ccache_gives_it();
+}
+
+Test(caches, nothing_set_for_an_old_ccache_reaches_nvcc) {
+    use_old_ccache();
+    nvcc_sees_what_plain_ccache_gives_it();
+}
+
+Test(caches, a_prefix_command_in_ccaches_own_settings_still_runs) {
+    write_program("prefix", "#!/bin/sh\necho >> prefixed\nexec \"$@\"\n");
+    shell_ok("ccache -o prefix_command=$PWD/prefix -o prefix_command_cpp=$PWD/prefix");
+    assert_compiles("\"$SHIM\" ccache", MISS, "6 0");
+    cr_assert_eq(number_from("wc -l < prefixed"), 2);
+    assert_contains(shell_ok("\"$SHIM\" --report").output, "a.cu");
+}
+
+Test(caches, a_cache_before_the_launcher_form_goes_behind_the_shim) {
+    const char *launcher = "\"$SHIM\" \"$CUDA_HOME/bin/nvcc\"";
+    assert_compiles(text_format("ccache %s", launcher), MISS, "6 0");
+    assert_compiles(text_format("ccache %s", launcher), HIT, "6 0");
+    shell_ok("export CCACHE_DISABLE=1; %s -arch=sm_80 -MD -MF a.d -c a.cu -o a.o && "
+             "ccache %s -arch=sm_80 -MD -MF a.d -c a.cu -o a.o",
+             launcher, launcher);
+    cr_assert(hits() == 1 && misses() == 1);
+
+    start_sccache();
+    assert_compiles(text_format("sccache %s", launcher), MISS, "6 0");
+    assert_compiles(text_format("sccache %s", launcher), HIT, "6 0");
+}
+
+// This ccache leaves no mark in the environment, and is not the one on PATH.
+Test(caches, a_cmake_projects_own_ccache_goes_behind_the_launcher) {
+    write_file("CMakeLists.txt",
+               text_format("cmake_minimum_required(VERSION 3.20)\nproject(p CUDA)\n"
+                           "set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE %s/bin/ccache)\n"
+                           "add_library(a OBJECT a.cu)\n",
+                           provided("ccache-4.3")));
+    env_set("PATH",
+            text_format("%s/bin:%s/bin:/usr/bin:/bin", provided("cmake-4.4"), provided("ninja")));
+    shell_ok(
+        "for tool in Ninja 'Unix Makefiles'; do rm -rf b; cmake -G \"$tool\" -B b "
+        "-DCMAKE_CUDA_COMPILER=\"$CUDA_HOME/bin/nvcc\" -DCMAKE_CUDA_COMPILER_LAUNCHER=\"$SHIM\" "
+        "-DCMAKE_CUDA_COMPILER_FORCED=ON && cmake --build b || exit; done");
+    use_old_ccache();
+    cr_assert(hits() == 1 && misses() == 1);
+}
+
+Test(caches, sccache_is_known_by_its_process_and_not_by_cargos_variables) {
+    const char *has_no_mark = "-E -x cu a.cu > text && ! grep nvcc_shim text";
+    shell_ok("CARGO_MAKEFLAGS=-j2 \"$SHIM\" %s", has_no_mark);
+    env_set("CARGO_MANIFEST_DIR", env_working_folder());
+    start_sccache();
+    shell_ok("sccache \"$SHIM\" %s", has_no_mark);
+    // sccache has the depfile written by a call of its own, which the shim must recognise.
+    write_file("nvcc-shim.ini", "[rule value]\nadd = -DVALUE=1\n");
+    assert_compiles("sccache \"$SHIM\"", MISS, "6 1");
+    assert_contains(read_file("a.d"), "nvcc-shim.ini");
+}
+
+Test(caches, a_launcher_that_leads_back_to_the_shim_runs_once) {
+    write_program("again", "#!/bin/sh\n[ ! -e ran ] || exit 1\nenv > ran\n\"$SHIM\" \"$@\"\n");
+    write_file("nvcc-shim.ini", "[shim]\nlauncher = ./again\n");
+    shell_ok("\"$SHIM\" -ptx a.cu && test -s a.ptx");
+    assert_lacks(read_file("ran"), "NVCC_SHIM_LAUNCHER");
 }
 
 Test(caches, sccache_in_front) {
@@ -189,8 +325,7 @@ Test(caches, any_other_launcher_gets_the_planned_command) {
     write_program("logger", "#!/bin/sh\necho \"$@\" >> seen\nexec \"$@\"\n");
     write_file("nvcc-shim.ini", "[shim]\nlauncher = ./logger\n[rule value]\nadd = -DVALUE=1\n");
     shell_ok("\"$SHIM\" -V && \"$SHIM\" -ptx a.cu");
-    cr_assert_str_eq(read_file("seen"),
-                     text_format("%s -ptx a.cu -DVALUE=1\n", file_real_path(real_nvcc("12.6"))));
+    cr_assert_str_eq(read_file("seen"), text_format("%s -ptx a.cu -DVALUE=1\n", real_nvcc("12.6")));
 }
 
 Test(caches, stopping_the_shim_stops_the_compile_behind_ccache) {

@@ -54,6 +54,87 @@ Test(search, the_setting_takes_the_program_its_folder_or_the_root) {
     shell_ok("touch a.cu && NVCC_SHIM_NVCC=lone \"$SHIM\" -E a.cu -o a.ii");
 }
 
+Test(search, nvcc_runs_by_the_path_that_the_build_would_use) {
+    shell_ok(
+        "ln -s '%s' cuda && mkdir lone && ln -s \"$PWD/cuda/bin/nvcc\" lone/nvcc && touch a.cu && "
+        "CUDA_HOME=$PWD/cuda \"$SHIM\" --overlay overlay && $PWD/cuda/bin/nvcc -M a.cu > plain",
+        provided("cuda-12.6"));
+    assert_contains(read_file("plain"), "/cuda/bin/");
+    Strings ways =
+        STRINGS("\"$SHIM\" $PWD/cuda/bin/nvcc", "\"$SHIM\" lone/nvcc", "overlay/bin/nvcc",
+                "CUDA_HOME=$PWD/cuda \"$SHIM\"", "NVCC_SHIM_NVCC=$PWD/cuda \"$SHIM\"",
+                "PATH=$PWD/cuda/bin:$PATH \"$SHIM\"");
+    VEC_EACH (way, &ways)
+        shell_ok("%s -M a.cu | diff plain -", *way);
+    shell_ok("cuda/bin/nvcc -M a.cu > plain && \"$SHIM\" cuda/bin/nvcc -M a.cu | diff plain -");
+
+    shell_ok("ln -sfn '%s' cuda", provided("cuda-13.2"));
+    Settings settings = loaded();
+    Toolkit toolkit;
+    cr_assert_null(toolkit_find(&settings, "cuda/bin/nvcc", &toolkit));
+    cr_assert_eq(version_number(toolkit.version), VERSION(13, 2));
+    cr_assert_str_eq(toolkit.root, file_real_path("cuda"));
+    assert_finds("13.2", "overlay/bin/nvcc");
+}
+
+// While the file `fault` exists, it is run in place of an answer to the question.
+static void write_flaky_nvcc(const char *question) {
+    write_program("flaky/nvcc",
+                  text_format("#!/bin/sh\n[ \"$1\" = %s ] && [ -e fault ] && . ./fault\n"
+                              "exec '%s' \"$@\"\n",
+                              question, real_nvcc("12.6")));
+    write_file("a.cu", "");
+    shell_ok("rm -rf state a.ptx");
+}
+
+Test(search, a_failed_question_is_never_kept_and_never_silent) {
+    sandbox_name_state_folder();
+    const char *compile = "\"$SHIM\" flaky/nvcc -ptx a.cu";
+    Strings questions = STRINGS("--version", "--help", "--dryrun");
+    VEC_EACH (question, &questions) {
+        write_flaky_nvcc(*question);
+        write_file("fault", "kill -KILL $$\n");
+        Outcome outcome = shell("%s", compile);
+        cr_assert(outcome.code == 1 && !file_is_regular("a.ptx"), "%s", *question);
+        assert_contains(outcome.errors, text_format("%s` failed (signal 9)", *question));
+
+        write_file("fault", "exit 1\n");
+        assert_contains(shell_ok("%s", compile).errors, "failed (exit code 1)");
+        shell_ok("! ls state/*/toolkit-*");
+
+        write_file("fault", "rm fault; exit 1\n");
+        outcome = shell_ok("%s && ls state/*/toolkit-*", compile);
+        cr_assert_str_empty(outcome.errors);
+    }
+}
+
+Test(search, a_call_without_spare_descriptors_leaves_no_answer_behind) {
+    env_set("CUDA_HOME", provided("cuda-12.6"));
+    shell("ulimit -n 4; \"$SHIM\" --version");
+    assert_contains(shell_ok("\"$SHIM\" --explain -c a.cu").output, "CUDA 12.6");
+}
+
+Test(search, half_an_answer_of_the_host_compiler_is_not_kept) {
+    write_program("host/gcc", "#!/bin/sh\n[ -e fault ] || exec gcc \"$@\"\n"
+                              "echo '#define __GNUC__ 1'; exit 1\n");
+    Settings settings = loaded();
+    Toolkit toolkit = toolkit_assume(version_read("12.6"));
+    write_file("fault", "");
+    host_find(&settings, &toolkit, "host/gcc");
+    file_remove("fault");
+    cr_assert_gt(host_find(&settings, &toolkit, "host/gcc").version.major, 1);
+}
+
+Test(search, the_hpc_sdks_choice_of_toolkit_is_followed) {
+    write_program("sdk/nvcc", "#!/bin/sh\nexec \"$NVHPC_CUDA_HOME/bin/nvcc\" \"$@\"\n");
+    Strings versions = STRINGS("12.6", "13.2");
+    VEC_EACH (version, &versions) {
+        env_set("NVHPC_CUDA_HOME", provided(text_format("cuda-%s", *version)));
+        assert_contains(shell_ok("\"$SHIM\" --explain sdk/nvcc -c a.cu").output,
+                        text_format("CUDA %s", *version));
+    }
+}
+
 Test(search, never_the_shim_by_any_road) {
     shell_ok("mkdir link copy masquerade && ln -s \"$SHIM\" link/nvcc && cp \"$SHIM\" copy/nvcc && "
              "touch copy/nvcc.profile && ln -s '%s/bin/ccache' masquerade/nvcc",

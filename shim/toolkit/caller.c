@@ -1,0 +1,42 @@
+#include "toolkit/caller.h"
+
+#include "base/env.h"
+#include "base/text.h"
+#include "os/process_table.h"
+#include "toolkit/places.h"
+
+enum { MOST_WRAPPERS = 3 };
+
+// With --exec, a shim stands above a whole build, and not above one compile.
+static bool runs_build(int pid) {
+    Strings arguments = os_process_arguments(pid);
+    return arguments.count > 1 && text_equal(arguments.items[1], "--exec");
+}
+
+static CallerKind kind_of(int pid, const char *program) {
+    if (places_is_cache(program))
+        return places_is_ccache(program) ? CALLER_CCACHE : CALLER_SCCACHE;
+    return text_equal(program, env_own_path()) && !runs_build(pid) ? CALLER_SHIM : CALLER_OTHER;
+}
+
+static Caller find(int most_wrappers) {
+    int pid = os_own_process();
+    for (int wrappers = 0; wrappers <= most_wrappers; wrappers++) {
+        pid = os_process_parent(pid);
+        const char *program = os_process_program(pid);
+        if (!program)
+            break;
+        CallerKind kind = kind_of(pid, program);
+        if (kind != CALLER_OTHER)
+            return (Caller){kind, pid, program};
+    }
+    return (Caller){0};
+}
+
+Caller caller_find(void) {
+    return find(MOST_WRAPPERS);
+}
+
+Caller caller_find_parent(void) {
+    return find(0);
+}
