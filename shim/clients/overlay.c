@@ -291,6 +291,23 @@ const char *overlay_make(Overlay overlay, const char *folder) {
     return error || list_stands ? error : write_list(folder, wanted);
 }
 
+void overlay_upgrade(const char *folder) {
+    Buffer list = {0};
+    file_read(path_join(folder, LIST_NAME), LARGEST_LIST, &list);
+    Parts listed = listed_parts(buffer_text(list));
+    Parts copies = {0};
+    VEC_EACH (part, &listed) {
+        if (text_equal(places_program_name(os_platform, part->name), "nvcc") &&
+            !file_link_target(path_join(folder, part->name)) &&
+            is_reached_directly(folder, part->name) && is_ours(folder, part)) {
+            add_part(&copies, PART_SHIM, part->name, env_own_path());
+            part->size = copies.count ? copies.items[copies.count - 1].size : part->size;
+        }
+    }
+    if (!make_parts(folder, copies) && !text_equal(buffer_text(list), list_of(listed)))
+        write_list(folder, listed);
+}
+
 bool overlay_may_take(const char *folder) {
     return file_is_regular(path_join(folder, LIST_NAME)) || !is_taken(folder) ||
            (file_is_folder(folder) && !folder_list(folder).count);

@@ -16,6 +16,8 @@ Overlay overlay_of(const Toolkit *toolkit);
 // Makes the overlay in an absolute folder, or brings it up to date. Builds may be using it
 // meanwhile. Returns NULL, or an error.
 const char *overlay_make(Overlay overlay, const char *folder);
+// Replaces an overlay's copies of the shim with this one, and leaves the rest.
+void overlay_upgrade(const char *folder);
 // Whether the folder is missing, empty or an overlay.
 bool overlay_may_take(const char *folder);
 // What an absolute path in an overlay stands for. Any other path comes back as it is.

@@ -126,6 +126,25 @@ static Overlay overlay_for_root(const Build *build, const char *root) {
     return standing_for(overlay_for_nvcc(build, root ? nvcc_in(root) : NULL), root);
 }
 
+static Strings overlay_homes(const Settings *settings) {
+    Strings homes = os_lasting_folders();
+    strings_append(&homes, STRINGS(settings->state_dir));
+    strings_append(&homes, STRINGS(settings->ledger_dir));
+    return homes;
+}
+
+// A configured tree may name another overlay than this run's, and must not keep an old shim.
+static void upgrade_overlays(const Settings *settings) {
+    Strings homes = overlay_homes(settings);
+    VEC_EACH (home, &homes) {
+        const char *own = path_join(*home, os_user_folder_name());
+        Strings names = os_is_private_folder(own) ? folder_list(own) : (Strings){0};
+        VEC_EACH (name, &names)
+            if (text_starts_with(*name, "overlay-"))
+                overlay_upgrade(path_join(own, *name));
+    }
+}
+
 // Build trees remember the overlay's path, so it is the same on every run and in every version.
 // Returns that path, or NULL.
 static const char *place_overlay(Build *build, Overlay overlay) {
@@ -135,9 +154,7 @@ static const char *place_overlay(Build *build, Overlay overlay) {
     VEC_EACH (folder, &build->made)
         if (text_equal(path_name(*folder), name))
             return *folder;
-    Strings homes = os_lasting_folders();
-    strings_append(&homes, STRINGS(build->settings->state_dir));
-    strings_append(&homes, STRINGS(build->settings->ledger_dir));
+    Strings homes = overlay_homes(build->settings);
     const char *error = "there is no private folder with a plain name for it; set XDG_DATA_HOME";
     VEC_EACH (home, &homes) {
         const char *own = os_is_plain_path(*home) ? state_folder(*home) : NULL;
@@ -229,6 +246,7 @@ const char *redirect_build(const Settings *settings, Strings command) {
         strings_push(&path, path_join(toolkit.root, "bin"));
         env_set_paths("PATH", path);
         runpath_protect(front, build.made);
+        upgrade_overlays(settings);
     }
     if (build.failure)
         message_warning("running the build without the shim, since its overlay cannot be made: %s",

@@ -152,6 +152,10 @@ Test(exec, what_a_tree_records_outlives_the_cache_and_the_shim) {
     shell_ok("rm -rf old state home/.cache && $(cat recorded) -M a.cu");
     shell_ok("cp \"$SHIM\" new && echo >> new && ./new --exec printenv CUDACXX | cmp - recorded && "
              "cmp new $(cat recorded)");
+    // A run with another toolkit upgrades it too, and leaves it fit for its own next run.
+    shell_ok("CUDA_HOME='%s' \"$SHIM\" --exec true && cmp \"$SHIM\" $(cat recorded) && "
+             "./new --exec printenv CUDACXX | cmp - recorded",
+             provided("cuda-13.2"));
 }
 
 // These overlays lie outside the sandbox, so they stand for a toolkit of the test's own.
