@@ -4,7 +4,7 @@
 FUZZ_SECONDS ?= 60
 FUZZERS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 
-.PHONY: fuzz
+.PHONY: fuzz replay-seeds
 
 fuzz:
 	@scripts/provide $(BUILD_PACKAGES) clang libclang-rt-dev
@@ -21,3 +21,13 @@ run-fuzzer-%: $(BUILD)/tests/fuzz/%
 	    $(BUILD)/corpus/$* $(wildcard tests/fuzz/seeds/$*) 2>$(BUILD)/$*.log; \
 	then echo "$*: $$(tail -n 1 $(BUILD)/$*.log)"; \
 	else tail -n 80 $(BUILD)/$*.log; exit 1; fi
+
+# `make test` runs each fuzzer once over its seeds. That needs neither clang nor libFuzzer.
+replay-seeds: $(addprefix replay-seeds-,$(notdir $(wildcard tests/fuzz/seeds/*)))
+
+replay-seeds-%: $(BUILD)/tests/fuzz/replay/%
+	@$< $(abspath $(wildcard tests/fuzz/seeds/$*/*)) >$<.log 2>&1 || { echo $<; tail -n 80 $<.log; exit 1; }
+
+$(FUZZERS:%=$(BUILD)/tests/fuzz/replay/%): $(BUILD)/tests/fuzz/replay/%: \
+    $(BUILD)/tests/fuzz/%.o $(BUILD)/tests/fuzz/replay/main.o $(BUILD)/libshim.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)

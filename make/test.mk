@@ -70,7 +70,7 @@ unit: $(BUILD)/tests/unit/all
 	@echo $< && $< $(TEST_FLAGS)
 
 unit-sanitized:
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' $(SANITIZED) unit
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' $(SANITIZED) unit replay-seeds
 
 e2e: $(E2E_SUITES:%=e2e-%)
 
