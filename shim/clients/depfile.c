@@ -1,5 +1,6 @@
 #include "clients/depfile.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -27,11 +28,26 @@ static const char *escaped(const char *path) {
     return text_quote_for_make(slashed);
 }
 
-// Make and ninja do not agree on how to write these, and a depfile that they reject stops a build.
-static bool can_be_written(const char *path) {
+// Make, ninja and CMake each misread some other marks, and then stop or rebuild for ever.
+bool depfile_can_name(const char *path) {
     bool on_windows = os_platform == PLATFORM_WINDOWS;
-    const char *after_drive = on_windows && path[0] && path[1] == ':' ? path + 2 : path;
-    return !strpbrk(after_drive, on_windows ? ":;=|" : ":;=|\\\t\r\n");
+    for (const char *c = on_windows && path[0] && path[1] == ':' ? path + 2 : path; *c; c++)
+        if (!(*c & 0x80) && !isalnum((unsigned char)*c) && !strchr(" #$+,-./@_~", *c) &&
+            !(on_windows && *c == '\\'))
+            return false;
+    return *path != '~';
+}
+
+const char *depfile_relative(const char *path, const char *folder) {
+    Buffer relative = {0};
+    for (; !path_is_inside(path, folder); folder = path_parent(folder)) {
+        if (text_equal(path_parent(folder), folder))
+            return path;
+        buffer_add_text(&relative, "../");
+    }
+    const char *rest = path + strlen(folder);
+    buffer_add_text(&relative, rest + strspn(rest, "/\\"));
+    return buffer_text(relative);
 }
 
 const char *depfile_with(const char *text, Strings files) {
@@ -43,7 +59,7 @@ const char *depfile_with(const char *text, Strings files) {
     Buffer empty_rules = {0};
     buffer_add(&rule, text, length);
     VEC_EACH (file, &files) {
-        if (can_be_written(*file) && !strings_contain(present, *file)) {
+        if (depfile_can_name(*file) && !strings_contain(present, *file)) {
             buffer_format(&rule, " \\\n    %s", escaped(*file));
             buffer_format(&empty_rules, "\n%s:\n", escaped(*file));
         }
@@ -51,6 +67,22 @@ const char *depfile_with(const char *text, Strings files) {
     buffer_add_text(&rule, text[length] ? text + length : "\n");
     buffer_add_text(&rule, buffer_text(empty_rules));
     return rule.items;
+}
+
+// nvcc gives each header a line of its own.
+const char *depfile_without(const char *text, const char *part) {
+    Buffer rest = {0};
+    for (size_t length; *text; text += length) {
+        length = strcspn(text, "\n");
+        length += text[length] != '\0';
+        const char *line = text_copy(text, length);
+        const char *trimmed = text_trim(line);
+        if (!strstr(line, part))
+            buffer_add_text(&rest, line);
+        else if (!text_ends_with(trimmed, "\\") && !text_ends_with(trimmed, ":"))
+            buffer_add_text(&rest, "\n"); // it ended its rule
+    }
+    return buffer_text(rest);
 }
 
 Strings depfile_inputs(const char *text) {
@@ -82,14 +114,22 @@ static const char *read_text(const char *path) {
 }
 
 // In place, so that a depfile that is a link stays one.
-void depfile_add(const char *path, Strings files) {
-    const char *text = read_text(path);
-    const char *longer = depfile_with(text, files);
-    int file = text_equal(text, longer) ? -1 : file_open(path, UV_FS_O_WRONLY, 0);
+static void rewrite(const char *path, const char *old, const char *text) {
+    int file = text_equal(old, text) ? -1 : file_open(path, UV_FS_O_WRONLY | UV_FS_O_TRUNC, 0);
     if (file < 0)
         return;
-    file_write_at(file, longer, strlen(longer), 0);
+    file_write_at(file, text, strlen(text), 0);
     file_close(file);
+}
+
+void depfile_add(const char *path, Strings files) {
+    const char *text = read_text(path);
+    rewrite(path, text, depfile_with(text, files));
+}
+
+void depfile_remove(const char *path, const char *part) {
+    const char *text = read_text(path);
+    rewrite(path, text, depfile_without(text, part));
 }
 
 Strings depfile_read(const char *path) {

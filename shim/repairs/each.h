@@ -58,6 +58,10 @@ const char *repair_for_host(const Call *call, Strings words);
 // nvcc puts forwarded words after -Xcompiler's, where they would undo a later warning flag that a
 // repair has made one of those. This makes the forwarded -W flags before `end` the same, in place.
 void repair_keep_warning_order(Call *call, const Argument *end);
+// Holds glibc-math's header. A changed text needs a new name, since shims of two versions may run
+// side by side.
+#define GLIBC_MATH_FOLDER "glibc-math-1"
+
 // The path of a file in the state folder that holds this text, or NULL when none can be kept.
 const char *repair_provide_file(const Call *call, const char *name, const char *text);
 // Whether a build system is asking if some flag or code works, so that no flag may be dropped.

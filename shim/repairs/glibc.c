@@ -8,8 +8,7 @@
 #include "parse/host_flags.h"
 #include "repairs/each.h"
 
-// A changed text needs a new folder, since shims of two versions may run side by side.
-static const char header_name[] = "glibc-math-1/bits/mathcalls.h";
+static const char header_name[] = GLIBC_MATH_FOLDER "/bits/mathcalls.h";
 static const char header[] = "/* Written by nvcc-shim's rule glibc-math. It has no guard: <math.h> "
                              "reads it for each type. */\n"
                              "#pragma GCC system_header\n"
@@ -72,6 +71,10 @@ static unsigned glibc_version(const Call *call) {
 void hide_glibc_math(Call *call) {
     if (call_platform(call) == PLATFORM_WINDOWS || !call_cuda(call) ||
         call_cuda(call) >= VERSION(13, 2) || !job_cuda_sources(call->command).count)
+        return;
+    // -M compiles nothing, and must not list a header that goes when the cache is cleared.
+    OptionId phase = job_phase(call->command);
+    if (phase == OPT_GENERATE_DEPENDENCIES || phase == OPT_GENERATE_NONSYSTEM_DEPENDENCIES)
         return;
     unsigned glibc = glibc_version(call);
     if (glibc < (call_cuda(call) < VERSION(13, 0) ? VERSION(2, 41) : VERSION(2, 42)))

@@ -117,6 +117,13 @@ static const char *split_words(const char *text, Strings *words) {
 static const char *read_patterns(const char *value, Patterns *patterns) {
     Strings words = {0};
     const char *error = split_words(value, &words);
+    // The whole list may be in quotes, as a setting's value may.
+    if (!error && words.count == 1 && strchr("\"'", *value) && strstr(words.items[0], " -"))
+        words = text_split(words.items[0], " \t");
+    // No flag ends with a comma, so one there parts a list.
+    VEC_EACH (word, &words)
+        if (text_ends_with(*word, ","))
+            *word = text_copy(*word, strlen(*word) - 1);
     return error ? error : patterns_read(words, patterns);
 }
 
@@ -211,8 +218,41 @@ static const char *read_phase(const char *value, DataRule *rule) {
     return error;
 }
 
+// Also adds what the glob means to someone who writes ./a, ../a, a\b, a/ or a/**/b.
+static void add_source(const char *glob, DataRule *rule) {
+    Strings parts = {0};
+    Strings without_stars = {0};
+    Strings typed = text_split(glob, "/\\");
+    VEC_EACH (part, &typed) {
+        if (strings_contain(STRINGS(".", "..", "~"), *part))
+            continue;
+        strings_push(&parts, *part);
+        if (!text_equal(*part, "**"))
+            strings_push(&without_stars, *part);
+    }
+    const char *start = strchr("/\\", *glob) ? "/" : "";
+    const char *end = strchr("/\\", glob[strlen(glob) - 1]) ? "/*" : "";
+    strings_push(&rule->sources, text_format("%s%s%s", start, text_join(parts, "/"), end));
+    if (without_stars.count < parts.count)
+        strings_push(&rule->sources,
+                     text_format("%s%s%s", start, text_join(without_stars, "/"), end));
+}
+
 static const char *read_source(const char *value, DataRule *rule) {
-    return split_words(value, &rule->sources);
+    Strings words = {0};
+    const char *error = split_words(value, &words);
+    VEC_EACH (word, &words) {
+        if (strpbrk(*word, "[{"))
+            return text_format(
+                "`%s`: only * and ? are wildcards; list each glob, and write ? for a "
+                "bracket in a name",
+                *word);
+        strings_push(&rule->sources, *word);
+        Strings globs = text_split(*word, ",;|");
+        VEC_EACH (glob, &globs)
+            add_source(*glob, rule);
+    }
+    return error;
 }
 
 static const char *read_if(const char *value, DataRule *rule) {

@@ -8,6 +8,7 @@
 #include "base/env.h"
 #include "base/path.h"
 #include "os/system.h"
+#include "settings/variable.h"
 
 enum { MOST_JOBS = 4096, LONGEST_PATH = 4000 };
 
@@ -32,8 +33,10 @@ static const char *read_choice(const IniEntry *entry, Strings choices, unsigned 
                        nearest ? text_format("; did you mean `%s`?", nearest) : "");
 }
 
-// A relative path starts at the file that gives it, since a build runs in many folders.
-static const char *read_path(const IniEntry *entry, const char **path) {
+typedef enum { PATH_PROGRAM, PATH_LOG, PATH_STATE } PathUse;
+
+// A relative path starts where it was given, since a build runs in many folders.
+static const char *read_path(const IniEntry *entry, PathUse use, const char **path) {
     *path = NULL;
     if (is_unset(entry))
         return NULL;
@@ -47,23 +50,30 @@ static const char *read_path(const IniEntry *entry, const char **path) {
         value = text_format("%s%s", home, value + 1);
     }
     value = path_from_user(value);
-    if (!path_is_absolute(value))
-        value = path_join(entry->line ? path_parent(entry->origin) : env_working_folder(), value);
-    *path = value;
+    if (entry->line)
+        *path = path_join(path_parent(entry->origin), value);
+    else
+        *path =
+            (use == PATH_PROGRAM ? variable_existing_path : variable_path)(entry->origin, value);
+    if (!*path && use == PATH_STATE)
+        return "each folder of a build would get a ledger of its own; give the whole path";
+    if (!*path)
+        *path = path_join(env_working_folder(), value);
     return NULL;
 }
 
 // A bare name is left to be looked up on PATH.
 static const char *read_program(const IniEntry *entry, const char **program) {
     if (is_unset(entry) || strpbrk(entry->value, "/\\"))
-        return read_path(entry, program);
+        return read_path(entry, PATH_PROGRAM, program);
     *program = entry->value;
     return NULL;
 }
 
 static const char *read_nvcc(const IniEntry *entry, Settings *settings) {
     bool names_program = text_starts_with(text_lower(entry->value), "nvcc");
-    return (names_program ? read_program : read_path)(entry, &settings->nvcc);
+    return names_program ? read_program(entry, &settings->nvcc)
+                         : read_path(entry, PATH_PROGRAM, &settings->nvcc);
 }
 
 static const char *read_launcher(const IniEntry *entry, Settings *settings) {
@@ -146,14 +156,14 @@ static const char *read_switch(const IniEntry *entry, Settings *settings) {
 
 static const char *read_state_dir(const IniEntry *entry, Settings *settings) {
     const char *folder;
-    const char *error = read_path(entry, &folder);
+    const char *error = read_path(entry, PATH_STATE, &folder);
     settings->state_dir = folder ? folder : os_cache_folder();
     settings->ledger_dir = folder ? folder : os_local_folder();
     return error;
 }
 
 static const char *read_log(const IniEntry *entry, Settings *settings) {
-    return read_path(entry, &settings->log);
+    return read_path(entry, PATH_LOG, &settings->log);
 }
 
 static const Key keys[] = {

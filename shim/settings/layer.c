@@ -1,9 +1,9 @@
 #include "settings/layer.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "settings/keys.h"
+#include "settings/variable.h"
 
 static const char *unquoted(const char *value) {
     size_t length = strlen(value);
@@ -87,13 +87,13 @@ const char *layer_add_variable(Settings *settings, const char *name, const char 
             (IniEntry){.section = "shim", .value = text_trim(value), .origin = name});
 
     // Scripts keep variables of their own, such as NVCC_SHIM_HOME, so only a near miss is refused.
-    Strings names = key_names();
-    strings_push(&names, "config");
-    const char *nearest = text_nearest(text_lower(suffix), names);
-    if (!nearest || *nearest != *text_lower(suffix))
-        return NULL;
-    char *upper = text_copy(nearest, strlen(nearest));
-    for (char *c = upper; *c; c++)
-        *c = (char)toupper((unsigned char)*c);
-    return text_format("%s: unknown setting; did you mean " SETTING_PREFIX "%s?", name, upper);
+    const char *meant = variable_mistyped(name);
+    if (meant)
+        return text_format("%s: unknown setting; did you mean %s?", name, meant);
+    meant = variable_meant(name);
+    if (meant)
+        strings_push(
+            &settings->notes,
+            text_format("%s is not a setting, and is ignored; did you mean %s?", name, meant));
+    return NULL;
 }

@@ -1,4 +1,4 @@
-// Laying one source of settings over the earlier ones. Nothing here touches the disk.
+// Laying one source of settings over the earlier ones.
 #pragma once
 
 #include "settings/settings.h"

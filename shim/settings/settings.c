@@ -8,10 +8,13 @@
 #include "base/env.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/nearby.h"
 #include "base/path.h"
 #include "os/system.h"
 #include "settings/layer.h"
+#include "settings/project.h"
+#include "settings/variable.h"
+
+#define CONFIG_VARIABLE SETTING_PREFIX "CONFIG"
 
 enum { LARGEST_FILE = 1 << 20 };
 
@@ -44,18 +47,23 @@ static const char *add_user_file(Settings *settings) {
     return absent ? NULL : add_file(settings, path, file);
 }
 
-static const char *add_project_file(Settings *settings, const char *named_file) {
-    Nearby found = nearby_open(env_working_folder(), "nvcc-shim.ini");
-    VEC_EACH (path, &found.passed_over)
-        strings_push(
-            &settings->notes,
-            text_format("%s is not used: it must be a file that you or an administrator own, and "
-                        "that nobody else can write; run `%s`, or name it in NVCC_SHIM_CONFIG",
-                        *path, nearby_remedy(*path)));
+static bool is_same_file(const char *named, const char *path) {
+    return named && text_equal(file_real_path(named), file_real_path(path));
+}
+
+// A user who names the project's file vouches for it, and it is read in that later place.
+static const char *add_project_file(Settings *settings, const char *folder, const char *named) {
+    Nearby found = project_open(folder);
+    VEC_EACH (refusal, &found.refused) {
+        const char *note = text_format("%s is not used, because %s. To use it as it is, name it in "
+                                       "NVCC_SHIM_CONFIG",
+                                       refusal->path, refusal->reason);
+        if (!is_same_file(named, refusal->path) && !strings_contain(settings->notes, note))
+            strings_push(&settings->notes, note);
+    }
     if (!found.path)
         return NULL;
-    // A user who names the project's file vouches for it, and it is read in that later place.
-    if (named_file && text_equal(file_real_path(named_file), file_real_path(found.path))) {
+    if (is_same_file(named, found.path)) {
         file_close(found.file);
         return NULL;
     }
@@ -64,10 +72,8 @@ static const char *add_project_file(Settings *settings, const char *named_file) 
 }
 
 static const char *named_file(void) {
-    const char *path = env_get("NVCC_SHIM_CONFIG");
-    if (!path || !*path)
-        return NULL;
-    return path_join(env_working_folder(), path_from_user(path));
+    const char *path = env_get(CONFIG_VARIABLE);
+    return path && *path ? variable_existing_path(CONFIG_VARIABLE, path_from_user(path)) : NULL;
 }
 
 static const char *add_named_file(Settings *settings, const char *path) {
@@ -95,18 +101,67 @@ static const char *add_variables(Settings *settings) {
     return error;
 }
 
-const char *settings_load(SettingsUse use, Settings *settings) {
-    *settings = (Settings){.use = use};
-    const char *named = named_file();
+static const char *add_found_files(Settings *settings, const char *folder, const char *named) {
     const char *error = layer_add_text(settings, embedded_defaults_ini,
                                        strlen(embedded_defaults_ini), DEFAULT_ORIGIN);
     if (!error)
         error = add_user_file(settings);
     if (!error)
-        error = add_project_file(settings, named);
+        error = add_project_file(settings, folder, named);
+    settings->files_fingerprint = settings_fingerprint(settings);
+    return error;
+}
+
+// Hashes the entries that were added since `before`, which is an earlier copy of the settings.
+static uint64_t fingerprint_since(const Settings *before, const Settings *settings) {
+    Settings added = {0};
+    if (!text_equal(settings->arch, before->arch))
+        added.arch = settings->arch ? settings->arch : "none";
+    for (size_t i = before->switches.count; i < settings->switches.count; i++)
+        VEC_PUSH(&added.switches, settings->switches.items[i]);
+    for (size_t i = before->rules.count; i < settings->rules.count; i++)
+        VEC_PUSH(&added.rules, settings->rules.items[i]);
+    return hash_number(settings_fingerprint(&added),
+                       settings->stub_mode == before->stub_mode ? 0 : settings->stub_mode + 1);
+}
+
+const char *settings_load(SettingsUse use, Settings *settings) {
+    *settings = (Settings){.use = use};
+    const char *named = named_file();
+    const char *error = add_found_files(settings, env_working_folder(), named);
+    Settings found = *settings;
+    // The named file may be the project's, which counts whether a build names it or not.
+    if (named && !settings->project_file)
+        settings->files_fingerprint = settings_files_fingerprint_in(env_working_folder());
     if (!error && named)
         error = add_named_file(settings, named);
-    return error ? error : add_variables(settings);
+    if (!error)
+        error = add_variables(settings);
+    settings->variables_fingerprint = fingerprint_since(&found, settings);
+    return error;
+}
+
+uint64_t settings_files_fingerprint_in(const char *folder) {
+    Settings settings = {.use = FOR_INSPECTION};
+    add_found_files(&settings, folder, NULL);
+    return settings.files_fingerprint;
+}
+
+static void export_value(const Settings *settings, const char *key, const char *value) {
+    const IniEntry *entry = settings_entry(settings, key);
+    if (value && text_starts_with(entry->origin, SETTING_PREFIX) && !entry->line)
+        env_set(entry->origin, value);
+}
+
+void settings_export(const Settings *settings, Strings command) {
+    if (named_file())
+        env_set(CONFIG_VARIABLE, named_file());
+    export_value(settings, "nvcc", settings->nvcc);
+    export_value(settings, "launcher", settings->launcher);
+    export_value(settings, "log", settings->log);
+    if (text_equal(settings->state_dir, settings->ledger_dir))
+        export_value(settings, "state_dir", settings->state_dir);
+    project_export(command);
 }
 
 const IniEntry *settings_entry(const Settings *settings, const char *key) {

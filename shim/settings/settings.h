@@ -41,11 +41,18 @@ typedef struct {
     SettingsUse use;
     const char *project_file; // the nvcc-shim.ini that was found by walking up, or NULL
     IniEntries entries;       // every entry of [shim] and of the environment, earliest layer first
-    Strings notes;            // files that were passed over, and why
+    Strings notes;            // files and variables that were passed over, and why
+
+    // What can alter an object, in two parts. The second covers NVCC_SHIM_CONFIG's file too.
+    uint64_t files_fingerprint;
+    uint64_t variables_fingerprint;
 } Settings;
 
 // Returns NULL, or an error that names the file, line and key.
 const char *settings_load(SettingsUse use, Settings *settings);
+
+// Sets variables, so that every compile of the command sees these settings from any folder.
+void settings_export(const Settings *settings, Strings command);
 
 // The entry that decided a key's value. Never NULL for a real key of loaded settings.
 const IniEntry *settings_entry(const Settings *settings, const char *key);
@@ -56,3 +63,5 @@ bool settings_may_run(const Settings *settings, const IniEntry *entry);
 
 // Hashes the rules and settings that can alter an object, wherever they were given.
 uint64_t settings_fingerprint(const Settings *settings);
+// The files_fingerprint that a compile in this folder would have.
+uint64_t settings_files_fingerprint_in(const char *folder);

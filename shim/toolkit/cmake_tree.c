@@ -4,10 +4,11 @@
 
 #include "base/arena.h"
 #include "base/file.h"
-#include "base/nearby.h"
 #include "base/path.h"
+#include "os/ownership.h"
+#include "os/system.h"
 
-enum { LARGEST_FILE = 64 << 20, OTHERS_WRITE = 0002 };
+enum { LARGEST_FILE = 64 << 20 };
 
 static const char *value_until(const char *start, const char *ends) {
     const char *value = text_copy(start, strcspn(start, ends));
@@ -50,18 +51,15 @@ static const char *tree_of_probe(const char *folder) {
     return tree;
 }
 
-// A file that the tree's owner has left open to a group still tells which version was configured.
-// Nothing that it names is run.
+// A file that is open to all still tells which version was configured. Nothing that it names is
+// run.
 static int open_in_tree(const char *path, const char *working_folder, CMakeTree *tree) {
-    int file = nearby_open_trusted(path);
-    uv_stat_t status;
-    uv_stat_t folder;
-    if (file != UV_EACCES || !file_status(path, &status) || !file_status(working_folder, &folder) ||
-        status.st_uid != folder.st_uid)
-        return file;
-    // A script has the mode of CMake's template, whatever the umask, and conda's lets the group
-    // write. CMake runs that script itself, so using it gives the group nothing new.
-    if (!text_ends_with(path, ".cmake") || status.st_mode & OTHERS_WRITE)
+    if (!file_is_regular(path))
+        return UV_ENOENT;
+    Ownership ownership = os_ownership(path, working_folder);
+    if (ownership == OWNERSHIP_STRANGER)
+        return UV_EACCES;
+    if (ownership == OWNERSHIP_OPEN_TO_ALL)
         tree->untrusted = path;
     return file_open(path, UV_FS_O_RDONLY | UV_FS_O_NONBLOCK, 0);
 }
@@ -104,8 +102,9 @@ const CMakeTree *cmake_tree_find(const char *working_folder) {
     int file = open_cache(working_folder, tree);
     if (file < 0)
         return NULL;
+    bool is_own = os_is_trusted(file);
     const char *cache = read_and_close(file);
-    tree->made_in = cmake_tree_cache_value(cache, "CMAKE_CACHEFILE_DIR");
+    tree->made_in = is_own ? cmake_tree_cache_value(cache, "CMAKE_CACHEFILE_DIR") : NULL;
 
     const char *record = read_compiler_record(tree, cache);
     const char *version = NULL;

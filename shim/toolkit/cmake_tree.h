@@ -6,7 +6,7 @@
 typedef struct CMakeTree {
     const char *folder;
     const char *untrusted; // a file of it that others can write, or NULL
-    const char *made_in;   // where CMake wrote it, which is elsewhere when it came in a download
+    const char *made_in;   // where CMake wrote it: elsewhere for a download, NULL for another's
     const char *compiler;  // CMAKE_CUDA_COMPILER, or NULL
     const char *launcher;  // CMAKE_CUDA_COMPILER_LAUNCHER, or NULL
     const char *root;      // the toolkit of its CUDA language, or else of FindCUDA; may be NULL

@@ -33,7 +33,7 @@ Test(manual, page_has_the_commands_of_the_help) {
 }
 
 Test(manual, page_has_every_setting_with_its_default) {
-    shell_ok("unset NVCC_SHIM_STATE_DIR NVCC_SHIM_SMOKE; "
+    shell_ok("unset NVCC_SHIM_STATE_DIR; "
              "\"$SHIM\" --show-config | sed -n 's/ *; default$//p' >shown");
     assert_contains(read_file("shown"), "memory = auto\n");
     write_file("page", page_entries("SETTINGS", "[a-z_]+ = .*"));

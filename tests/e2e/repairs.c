@@ -326,6 +326,19 @@ Test(repairs, glibc_from_a_sysroot_and_a_damaged_header) {
     shell_ok("echo '#error' >\"$(find . -name mathcalls.h)\" && \"$SHIM\" %s", arguments);
 }
 
+Test(repairs, no_depfile_names_the_glibc_header) {
+    use_toolkit("12.6");
+    const char *compile = text_format("\"$SHIM\" k.cu -ccbin '%s/bin/g++'", provided("glibc-2.41"));
+    write_file("Makefile", "k.ptx: ; false\n-include k.d\n");
+    shell_ok("%s -ptx -MD -MF k.d -o k.ptx && rm -r state/* && make -q", compile);
+    Strings texts = STRINGS(read_file("k.d"), shell_ok("%s -M", compile).output,
+                            shell_ok("%s -ptx -MD -MP -MF k.d && cat k.d", compile).output);
+    VEC_EACH (text, &texts) {
+        assert_contains(*text, "mathcalls.h");
+        assert_lacks(*text, "glibc-math");
+    }
+}
+
 Test(repairs, glibc_is_left_alone_where_it_fits) {
     static const char *const pairs[][2] = {{"13.0", "glibc-2.41"}, {"13.2", "glibc-next"}};
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {

@@ -19,3 +19,12 @@ Test(depfile, nothing_is_added_that_would_stop_a_build) {
     cr_assert_str_eq(depfile_with("", STRINGS("/a.ini")), "");
     cr_assert_str_eq(depfile_with("a.o: a.cu\n", STRINGS("/a:b.ini", "/a\nb")), "a.o: a.cu\n");
 }
+
+Test(depfile, a_header_is_taken_out_with_its_empty_rule) {
+    cr_assert_str_eq(
+        depfile_without("a.o : a.cu \\\n    /x\\ y/gone/h \\\n    b.h\n\n/x\\ y/gone/h:\n\nb.h:\n",
+                        "/gone/"),
+        "a.o : a.cu \\\n    b.h\n\n\nb.h:\n");
+    cr_assert_str_eq(depfile_without("a.o : a.cu \\\n    /gone/h\nb.h:\n", "/gone/"),
+                     "a.o : a.cu \\\n\nb.h:\n");
+}

@@ -43,7 +43,6 @@ static const char *here(const char *name) {
 
 Test(settings, every_key_has_a_default) {
     env_set("NVCC_SHIM_STATE_DIR", NULL);
-    env_set("NVCC_SHIM_SMOKE", "");
     Settings settings = loaded(FOR_BUILD);
     Strings names = key_names();
     VEC_EACH (name, &names)
@@ -207,16 +206,83 @@ Test(settings, a_file_that_others_can_write_is_passed_over) {
     assert_contains(settings.notes.items[1], "a/nvcc-shim.ini is not used");
 }
 
-Test(settings, another_users_file_or_link_is_passed_over) {
+Test(settings, whoever_can_change_the_sources_may_own_the_file) {
     if (geteuid() != 0)
         cr_skip_test("only root can give a file away");
-    write_file("mine.ini", "[shim]\njobs = 2\n");
-    cr_assert_eq(symlink("mine.ini", "nvcc-shim.ini"), 0);
-    cr_assert_eq(loaded(FOR_BUILD).jobs, 2);
-    cr_assert_eq(lchown("nvcc-shim.ini", 12345, 12345), 0);
-    cr_assert_eq(loaded(FOR_BUILD).jobs, 0);
-    cr_assert_eq(chown("mine.ini", 12345, 12345), 0);
-    cr_assert_eq(loaded(FOR_BUILD).jobs, 0);
+    // The file is top/nvcc-shim.ini, and the build runs in top/b.
+    static const struct {
+        const char *setup;
+        bool is_used;
+    } cases[] = {
+        {"chmod -R g+w .", true},
+        {"chown -R 1000:1000 .", true},
+        {"chown 1000:1000 . nvcc-shim.ini; chmod g+w . nvcc-shim.ini", true},
+        {"chown 1000 nvcc-shim.ini", true},
+        {"chown -R 1000:50 .; chown 1001 nvcc-shim.ini; chmod -R g+w .", true},
+        {"chown -R 1000 .; chmod -R 777 .", true},
+        {"chmod 1777 .", true},
+        {"chmod 1777 .; chown 1000 nvcc-shim.ini", false},
+        {"chmod 777 .; chown 1000 . nvcc-shim.ini", false},
+        {"chmod 775 .; chown 1000 nvcc-shim.ini", false},
+        {"chmod 1777 .; chmod 666 nvcc-shim.ini", false},
+        {"chmod 1777 .; mv nvcc-shim.ini b/a; ln -s b/a nvcc-shim.ini; chown -h 9 *.ini", false},
+        {"chmod 1777 .; mv nvcc-shim.ini a; chown 9 a; ln -s a nvcc-shim.ini", false},
+    };
+    const char *sandbox = env_working_folder();
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        shell_ok("umask 022; rm -rf top; mkdir -p top/b; cd top; "
+                 "printf '[shim]\\njobs = 2' >nvcc-shim.ini; %s",
+                 cases[i].setup);
+        cr_assert_eq(chdir("top/b"), 0);
+        Settings settings = loaded(FOR_BUILD);
+        cr_assert_eq(settings.jobs, cases[i].is_used ? 2 : 0, "%s", cases[i].setup);
+        cr_assert_eq(settings.notes.count, !cases[i].is_used, "%s", cases[i].setup);
+        cr_assert_eq(chdir(sandbox), 0);
+    }
+}
+
+Test(settings, a_tree_outside_the_sources_finds_their_file) {
+    write_file("src/nvcc-shim.ini", "[shim]\njobs = 2\nlauncher = ./run\n");
+    write_file("cmake/CMakeCache.txt",
+               text_format("#\nCMAKE_HOME_DIRECTORY:INTERNAL=%s\r\n", here("src")));
+    write_file("cmake/sub/unrelated", "");
+    write_file("meson/meson-info/meson-info.json",
+               text_format("{\"directories\": {\"source\": \"%s\"}}", here("src")));
+    Strings folders = STRINGS(here("cmake/sub"), here("meson"));
+    VEC_EACH (folder, &folders) {
+        cr_assert_eq(chdir(*folder), 0);
+        cr_assert_eq(loaded(FOR_BUILD).jobs, 2);
+        cr_assert_null(loaded(FOR_INSPECTION).launcher);
+    }
+}
+
+Test(settings, a_variable_that_is_meant_as_a_setting_is_reported) {
+    static const char *const cases[][2] = {
+        {"MEM", "MEMORY"},
+        {"MEMORY_LIMIT", "MEMORY"},
+        {"EMORY", "MEMORY"},
+        {"MAX_JOBS", "JOBS"},
+        {"CUDA_ARCH", "ARCH"},
+        {"ARCHITECTURES", "ARCH"},
+        {"LOG_FILE", "LOG"},
+        {"CONFIG_FILE", "CONFIG"},
+        {"DISABLE_RULES", "DISABLE"},
+        {"HOME", NULL},
+        {"BIN", NULL},
+        {"EXECUTABLE", NULL},
+        {"VERSION", NULL},
+        {"SEARCH", NULL},
+        {"INSTALL_DIR", NULL},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        Settings settings = {0};
+        const char *name = text_format("NVCC_SHIM_%s", cases[i][0]);
+        cr_assert_null(layer_add_variable(&settings, name, "1"), "%s", name);
+        cr_assert_eq(settings.notes.count, cases[i][1] != NULL, "%s", name);
+        if (cases[i][1])
+            assert_contains(settings.notes.items[0],
+                            text_format("mean NVCC_SHIM_%s?", cases[i][1]));
+    }
 }
 
 Test(settings, a_named_file_must_be_readable_and_of_a_sane_size) {

@@ -1,0 +1,10 @@
+// Finds the outputs that were made under other settings, and makes them look old to the build tool.
+// A file that something else has written since is never touched.
+#pragma once
+
+#include "clients/outputs.h"
+
+// `next` is about to be made in this tree. Returns how many others are now out of date.
+size_t stale_before_compile(const Settings *settings, const char *tree, Output next);
+// The same for the trees that a build command is about to work in.
+void stale_before_build(const Settings *settings, Strings command);
