@@ -20,9 +20,9 @@ SHIM_FLAGS := -std=c11 -D_GNU_SOURCE -iquote shim -DSHIM_VERSION='"$(VERSION)"'
 # Systems without the static libraries get a dynamic one.
 has_archive = $(filter /%,$(shell $(CC) -print-file-name=lib$(1).a 2>/dev/null))
 STATIC = $(and $(call has_archive,c),$(call has_archive,uv_a),$(call has_archive,inih),$(call has_archive,jansson),yes)
-SHARED_LIBS = $(shell $(PKG_CONFIG) --libs libuv inih jansson) -lm
+SHARED_LIBS = $(shell $(PKG_CONFIG) --libs libuv inih jansson) -lsupc++ -lm
 # libuv's uv_os_get_passwd would pull in glibc's name service, which cannot be static. It is never called.
-STATIC_LIBS = -static -Wl,--defsym=getpwuid_r=abort -luv_a -linih -ljansson -lm -pthread
+STATIC_LIBS = -static -Wl,--defsym=getpwuid_r=abort -luv_a -linih -ljansson -lsupc++ -lm -pthread
 LIBS = $(if $(filter yes,$(STATIC)),$(STATIC_LIBS),$(SHARED_LIBS))
 BUILD_PACKAGES := gcc libc6-dev pkg-config libuv1-dev libinih-dev libjansson-dev libxxhash-dev
 

@@ -8,12 +8,13 @@
 #include "base/text.h"
 #include "os/sharing.h"
 
-enum { RELAY_KEPT = 4 << 20, NANOSECONDS_PER_MS = 1000000 };
+enum { STREAM_KEPT = 4 << 20, NANOSECONDS_PER_MS = 1000000 };
 
 typedef enum {
     INHERIT,
-    CAPTURE, // kept in the Child
-    RELAY,   // passed on as it comes, and the first RELAY_KEPT bytes kept too
+    CAPTURE, // kept whole in the Child
+    RELAY,   // passed on as it comes, and the first STREAM_KEPT bytes kept too
+    HOLD,    // the same, but given to the Launch's `hold` function
 } Stream;
 
 typedef struct {
@@ -22,6 +23,9 @@ typedef struct {
     Stream output;
     Stream errors;
     bool errors_on_terminal; // captured errors look like a terminal, so that colours stay
+    // Takes a block that the child wrote to FILE_STDOUT or FILE_STDERR. A block that it cannot
+    // take is passed on.
+    bool (*hold)(int pid, int stream, const char *bytes, size_t size);
 } Launch;
 
 typedef struct {
@@ -64,12 +68,16 @@ void os_kill(Child *child); // returns once the child has ended
 // Whether the system, and not a fault or the user, may have ended it for want of memory.
 bool os_was_killed(Ending ending);
 
+// Keeps descendants within reach of os_end_strays when their parents die.
+void os_adopt_orphans(void);
 // Ends whatever this process's children left running, but no server that they started.
 void os_end_strays(void);
-// Should this process be killed outright from now on, its strays are ended. Except on Windows,
-// `clean_up` is then called.
+// Should this process be killed outright from now on, its latest child is ended with all that it
+// started. Except on Windows, `clean_up` is then called.
 void os_guard(void (*clean_up)(const void *context), const void *context);
 
+// The most bytes that arguments may take, with room left for the environment.
+size_t os_longest_command(void);
 // Becomes the program. Returns only a libuv error code.
 int os_exec(Strings argv);
 // Ends this process as a child ended, by the same code or signal.

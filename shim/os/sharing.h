@@ -19,8 +19,8 @@ Bell *os_bell_listen(const char *path); // NULL when there can be none
 void os_bell_close(Bell *bell);
 void os_bell_ring(const char *path);
 
-// A file with no name, gone with this process, that its descendants can open and append to.
-// Returns a descriptor and sets the path for them, or returns a negative number.
-int os_scratch_file(const char **path);
-// A path by which descendants can open one of this process's descriptors, or NULL.
-const char *os_descriptor_path(int file);
+// A temporary file to read and append to, which is gone with this process. Negative for none.
+int os_scratch_file(void);
+// The folder in which descendants find this process's program as `exe`, and its open files under
+// `fd`, even after they have been deleted. NULL where there is none.
+const char *os_process_folder(void);

@@ -64,3 +64,12 @@ Strings host_flags_remove(Command *command, Strings globs) {
     }
     return removed;
 }
+
+bool host_flags_ask_for_lto(const Command *command) {
+    bool uses = false;
+    Strings flags = host_flags(command);
+    VEC_EACH (flag, &flags)
+        if (text_matches_any(*flag, STRINGS("-flto", "-flto=*", "-fno-lto")))
+            uses = !text_equal(*flag, "-fno-lto");
+    return uses;
+}

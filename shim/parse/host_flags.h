@@ -19,3 +19,5 @@ PassedWords passed_words(const char *value, Platform platform);
 Strings host_flags(const Command *command);
 // Takes out of those each flag that a glob matches, and returns them.
 Strings host_flags_remove(Command *command, Strings globs);
+// Whether the host compiler's link-time optimisation is on.
+bool host_flags_ask_for_lto(const Command *command);

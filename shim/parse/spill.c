@@ -9,11 +9,13 @@
 #include "base/path.h"
 #include "base/state.h"
 #include "base/windows_path.h"
+#include "os/child.h"
 #include "parse/command.h"
 
 enum {
     ROOM = 320,               // for --threads, and a cache's path in front
     LEAST_WORTH_A_FILE = 512, // a shorter run may take less room than the file's name
+    LINUX_LONGEST_WORD = 128 << 10,
     SECONDS_KEPT = 24 * 60 * 60,
 };
 
@@ -28,21 +30,31 @@ typedef struct {
     const char *error;
 } Spill;
 
-// nvcc.exe reads a file as raw bytes but its command line as text, so only ASCII means the same in
-// both. A file cannot hold a quote, and loses a word's trailing spaces.
-static bool suits_a_file(const char *word) {
-    for (const char *c = word; *c; c++)
-        if (*c < ' ' || *c > '~' || *c == '"')
-            return false;
-    return *word && !text_ends_with(word, " ");
+// A backslash would hide the closing quote on Windows, so trailing ones go after it.
+static const char *line_for(const char *word, Platform platform) {
+    size_t length = strlen(word);
+    if (platform == PLATFORM_WINDOWS) {
+        while (length && word[length - 1] == '\\')
+            length--;
+        return text_format("\"%.*s\"%s\n", (int)length, word, word + length);
+    }
+    Buffer line = {0};
+    for (const char *c = word; *c; c++) {
+        buffer_add(&line, "\\", strchr("\\\" \t\r\n", *c) != NULL);
+        buffer_add(&line, c, 1);
+    }
+    return text_format("%s\n", buffer_text(line));
 }
 
-// A backslash would hide the closing quote, so trailing ones go after it.
-static void add_line(Buffer *content, const char *word) {
-    size_t length = strlen(word);
-    while (length && word[length - 1] == '\\')
-        length--;
-    buffer_format(content, "\"%.*s\"%s\n", (int)length, word, word + length);
+// nvcc.exe reads a file as raw bytes but its command line as text, so only ASCII means the same in
+// both. No file can hold a bare quote, or a word's trailing spaces.
+static bool suits_a_file(const char *word, Dialect dialect) {
+    for (const char *c = word; dialect.platform == PLATFORM_WINDOWS && *c; c++)
+        if (*c < ' ' || *c > '~' || *c == '"')
+            return false;
+    Strings read = {0};
+    return *word && !words_from_file(line_for(word, dialect.platform), dialect, &read) &&
+           read.count == 1 && text_equal(read.items[0], word);
 }
 
 // The files are named by their content, so compiles may share one and nobody owns it.
@@ -66,8 +78,8 @@ static const char *save(Spill *spill) {
     // Windows refuses to replace a file that another nvcc is reading.
     if (!spill->only_names && !state_write(root, name, content.items, content.count) &&
         !(state_folder(root) && file_is_regular(path)))
-        spill->error = text_format("the command is too long for Windows, and its options file %s "
-                                   "cannot be written; check TEMP",
+        spill->error = text_format("the command is too long for the system, and its options file "
+                                   "%s cannot be written; check the temporary folder",
                                    path);
     return path;
 }
@@ -89,7 +101,7 @@ static void add_argument(Spill *spill, const Argument *argument) {
     Strings words = argument_words(argument);
     bool may_move = argument->id != OPT_OPTIONS_FILE && argument->id != OPT_THREADS;
     VEC_EACH (word, &words)
-        may_move &= suits_a_file(*word) && !words_lose_brackets(*word, spill->dialect);
+        may_move &= suits_a_file(*word, spill->dialect);
     if (!may_move) {
         end_run(spill);
         strings_append(&spill->argv, words);
@@ -97,12 +109,25 @@ static void add_argument(Spill *spill, const Argument *argument) {
     }
     strings_append(&spill->run, words);
     VEC_EACH (word, &words)
-        add_line(&spill->content, *word);
+        buffer_add_text(&spill->content, line_for(*word, spill->dialect.platform));
+}
+
+// On Linux a command grows this long when an edit puts a large options file's arguments in it.
+static bool fits(Strings argv, Platform platform) {
+    if (platform == PLATFORM_WINDOWS)
+        return windows_command_length(argv) + ROOM <= WINDOWS_LONGEST_COMMAND;
+    size_t total = 0;
+    VEC_EACH (word, &argv) {
+        size_t size = strlen(*word) + 1;
+        if (size > LINUX_LONGEST_WORD)
+            return false;
+        total += size + sizeof *word;
+    }
+    return total < LINUX_LONGEST_WORD / 2 || total <= os_longest_command();
 }
 
 const char *spill_long_command(Strings *argv, Dialect dialect, bool only_names) {
-    if (dialect.platform != PLATFORM_WINDOWS ||
-        windows_command_length(*argv) + ROOM <= WINDOWS_LONGEST_COMMAND)
+    if (fits(*argv, dialect.platform))
         return NULL;
     Command command;
     Spill spill = {.dialect = dialect, .only_names = only_names, .argv = STRINGS(argv->items[0])};
@@ -115,7 +140,7 @@ const char *spill_long_command(Strings *argv, Dialect dialect, bool only_names) 
             add_argument(&spill, argument);
     end_run(&spill);
     size_t length = windows_command_length(spill.argv);
-    if (!spill.error && length > WINDOWS_LONGEST_COMMAND)
+    if (!spill.error && dialect.platform == PLATFORM_WINDOWS && length > WINDOWS_LONGEST_COMMAND)
         return text_format("the command is %zu characters long and Windows allows %d; arguments "
                            "with quotes or non-ASCII text cannot move to an options file, so put "
                            "such macros in a header",

@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "clients/clients.h"
+#include "clients/fingerprint.h"
 #include "parse/spill.h"
 #include "parse/target.h"
 #include "toolkit/places.h"
@@ -105,23 +106,34 @@ static const char *apply_rules(Plan *plan, CommandLine line, Probe probe) {
     Call call = plan_call(plan, &plan->command);
     call.probe = probe;
     call.steps_are_seen = can_prefix_steps(plan);
+    call.runs_elsewhere =
+        command_has(&plan->command, OPT_DRYRUN) && fingerprint_front() == FRONT_SCCACHE;
     // A rule that runs nvcc gives it the whole command, so nvcc must not read these as well.
     env_set(PREPEND_VARIABLE, NULL);
     env_set(APPEND_VARIABLE, NULL);
+    // The program that --run starts may use nvcc too, so there they stay variables, unedited.
+    bool keeps_variables = command_has(&plan->command, OPT_RUN);
+    Dialect dialect = plan->command.dialect;
+    if (keeps_variables)
+        command_parse((CommandLine){.arguments = strings_after(plan->argv, 1)}, dialect,
+                      &plan->command);
     rules_apply(&call, plan->rules);
-    if (call.error || plan->command.flaw) {
+    if (call.error || plan->command.flaw || keeps_variables) {
         env_set(PREPEND_VARIABLE, line.prepend_flags);
         env_set(APPEND_VARIABLE, line.append_flags);
-        return call.error;
     }
-    fold_environment(plan, line);
+    if (call.error || plan->command.flaw)
+        return call.error;
+    if (!keeps_variables)
+        fold_environment(plan, line);
     VEC_EACH (variable, &call.environment)
         VEC_PUSH(&plan->environment, *variable);
     plan->changes = call.changes;
     plan->stubs_undecided = call.stubs_undecided;
     plan->argv = STRINGS(plan->toolkit.nvcc);
-    strings_append(&plan->argv, command_render(&plan->command));
-    return NULL;
+    line.arguments = command_render(&plan->command);
+    strings_append(&plan->argv, line.arguments);
+    return keeps_variables ? command_parse(line, dialect, &plan->command) : NULL;
 }
 
 static const char *spill_if_long(Plan *plan) {
@@ -131,8 +143,8 @@ static const char *spill_if_long(Plan *plan) {
     const char *error = spill_long_command(&plan->argv, plan->command.dialect, plan->is_explained);
     if (plan->argv.items != before)
         VEC_PUSH(&plan->changes,
-                 (Change){RULE_LONG_COMMAND, "moved arguments to an options file, because Windows "
-                                             "allows a command 32,767 characters"});
+                 (Change){RULE_LONG_COMMAND, "moved arguments to an options file, because the "
+                                             "command was too long for the system"});
     return error;
 }
 
@@ -159,7 +171,7 @@ static const char *complete(Plan *plan, Strings arguments, Platform platform) {
         return error;
     classify(plan);
     if (text_equal(planned, PLANNED_BUT_FOR_STUBS))
-        plan->stubs_undecided = plan_prefixes_steps(plan);
+        plan->stubs_undecided = true;
     error = clients_plan(plan);
     return error ? error : spill_if_long(plan);
 }

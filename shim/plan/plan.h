@@ -37,8 +37,8 @@ typedef struct {
     uint32_t user_threads;  // the user's --threads, with 0 as UINT32_MAX; 0 when not given
     uint64_t flavour;       // hashes the flags that bear on a step's cost, but no path or target
 
-    // The stub rule waits for the preprocessed text, which the steps will see anyway.
-    // Never set unless plan_prefixes_steps.
+    // The stub rule leaves work to the run: aliases in the objects or, under `per-file`, a choice
+    // for each source.
     bool stubs_undecided;
 } Plan;
 

@@ -128,20 +128,11 @@ void pass_versioned_libraries(Call *call) {
         keep_an_input(call);
 }
 
-static bool uses_host_lto(const Command *command) {
-    bool uses = false;
-    Strings flags = host_flags(command);
-    VEC_EACH (flag, &flags)
-        if (repair_matches(*flag, "-flto -flto=* -fno-lto"))
-            uses = !text_equal(*flag, "-fno-lto");
-    return uses;
-}
-
 // Each CUDA object defines the same assembler symbol for its device code, so LTO cannot merge two.
 // The flag is taken out, not countered: -fno-lto would stop a link from reading other LTO objects.
 void turn_off_host_lto(Call *call) {
     Command *command = call->command;
-    if (call_platform(call) == PLATFORM_WINDOWS || !uses_host_lto(command) ||
+    if (call_platform(call) == PLATFORM_WINDOWS || !host_flags_ask_for_lto(command) ||
         job_kind(command) == CALL_PREPROCESS || !job_makes_host_code(command) ||
         (!job_cuda_sources(command).count && !command_has(command, OPT_DEVICE_LINK)))
         return;

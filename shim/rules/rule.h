@@ -40,6 +40,7 @@ typedef struct {
     Probe probe;
     bool is_explained;   // nothing will run, so write no file
     bool steps_are_seen; // in a real run the steps come back through the shim, if the flags allow
+    bool runs_elsewhere; // sccache is in front, and will run the steps that this dry run lists
     HostSlot *host_slot;
 
     const Rule *rule; // the one being applied

@@ -1,13 +1,15 @@
 // From CUDA 13 the host stub of a kernel template is static, so another file cannot launch it.
-// Weak stubs mend that, but let one file's kernel stand in for another's. So only a file that
-// offers a kernel to others, by an explicit instantiation or specialisation, gets them.
+// nvcc's cure makes all of a file's stubs weak, which lets one file's kernel stand in for
+// another's. So by default the stubs stay static, and those that the file offers to others, by an
+// explicit instantiation or specialisation, get aliases in the object: see stub_aliases.c.
+#include "rules/stub_mode.h"
+
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "parse/host_flags.h"
 #include "parse/spill.h"
 #include "rules/core.h"
-#include "rules/stub_scan.h"
 
 // A kernel template has no definition in this file, and one is declared `extern template`.
 static const char *const other_file_warnings[] = {"20280", "20278", NULL};
@@ -53,67 +55,77 @@ static Strings preprocess_command(const Call *call, const char *source) {
     return argv;
 }
 
-typedef struct {
-    bool is_weak;
-    const char *why;
-} Verdict;
-
-static Verdict verdict_on(const char *source, bool is_weak, const char *caveat) {
-    const char *deed = is_weak ? "explicitly instantiates or specialises a kernel template"
-                               : "explicitly instantiates no kernel template";
-    return (Verdict){is_weak, text_format("%s %s%s", source, deed, caveat)};
+ScanInput stub_mode_preprocess(const Call *call, const char *source) {
+    if (path_is_stream(source) || !file_is_regular(source))
+        return (ScanInput){0};
+    Strings argv = preprocess_command(call, source);
+    if (call->toolkit->root && !spill_long_command(&argv, call->command->dialect, false)) {
+        Answer answer = process_ask(argv, -1);
+        if (answer.succeeded)
+            return (ScanInput){.text = buffer_text(answer.output), .size = answer.output.count};
+    }
+    return (ScanInput){.path = source, .is_raw = true};
 }
 
-static const char *caveat_for(const Command *command) {
+typedef struct {
+    bool offers;
+    bool could_merge; // weak stubs could change what a program launches, or keep it from linking
+    const char *why;
+} Finding;
+
+static const char *caveat_for(const Command *command, ScanInput input) {
+    if (input.is_raw)
+        return " (judged without preprocessing, so its headers were not seen)";
     VEC_EACH (argument, &command->arguments)
         if (argument->word.origin.is_barred)
             return " (judged without the flags that the project's rules add)";
     return "";
 }
 
-static Verdict look_at(const Call *call, const char *source) {
-    if (path_is_stream(source) || !file_is_regular(source))
-        return (Verdict){false, text_format("%s cannot be read in advance", source)};
-    Strings argv = preprocess_command(call, source);
-    if (call->toolkit->root && !spill_long_command(&argv, call->command->dialect, false)) {
-        Answer answer = process_ask(argv, -1);
-        if (answer.succeeded)
-            return verdict_on(source,
-                              stub_scan_text(buffer_text(answer.output), answer.output.count),
-                              caveat_for(call->command));
-    }
-    return verdict_on(source, stub_scan_source(source),
-                      " (judged without preprocessing, so its headers were not seen)");
+// A stub that its own file never uses is out of every program's reach while it is static, so
+// nothing changes when it merges. The stub of a specialisation is not even weak: two would clash.
+static Finding look_at(const Call *call, const char *source) {
+    ScanInput input = stub_mode_preprocess(call, source);
+    if (!input.path && !input.text)
+        return (Finding){.why = text_format("%s cannot be read in advance", source)};
+    Kernels kernels = stub_scan(input);
+    Finding finding = {.offers = kernels.count};
+    VEC_EACH (kernel, &kernels)
+        finding.could_merge |= kernel->kind == KERNEL_SPECIALISATION;
+    finding.could_merge |= finding.offers && stub_scan_finds_use(input, kernels);
+    const char *deed = finding.offers ? "explicitly instantiates or specialises a kernel template"
+                                      : "explicitly instantiates no kernel template";
+    finding.why = text_format("%s %s%s", source, deed, caveat_for(call->command, input));
+    return finding;
 }
 
-// The steps decide at no cost, and for each source, when cudafe++ comes back through the shim.
-static bool steps_can_decide(const Call *call) {
-    const Command *command = call->command;
-    return call->steps_are_seen && call->toolkit->marks_static_stub && !job_shows_steps(command) &&
-           !command_has(command, OPT_DRYRUN);
-}
-
-// One flag has to serve all of the command's sources. Where they disagree and the steps cannot
-// decide, stubs stay static: that may fail to link, but never launches a wrong kernel.
-static Verdict look_at_all(const Call *call, Strings sources) {
-    if (sources.count == 1)
-        return look_at(call, sources.items[0]);
-    Verdict weak = {false, "no source explicitly instantiates a kernel template"};
-    bool all_weak = true;
+// Speaks of the first source that offers a kernel. Counts those that do.
+static Finding look_at_all(const Call *call, Strings sources, size_t *offering) {
+    Finding all = {.why = "no source explicitly instantiates a kernel template"};
     VEC_EACH (source, &sources) {
-        Verdict verdict = look_at(call, *source);
-        all_weak &= verdict.is_weak;
-        if (verdict.is_weak && !weak.is_weak)
-            weak = verdict;
+        Finding each = look_at(call, *source);
+        if (sources.count == 1 || (each.offers && !all.offers))
+            all.why = each.why;
+        all.offers |= each.offers;
+        all.could_merge |= each.could_merge;
+        *offering += each.offers;
     }
-    if (all_weak || !weak.is_weak)
-        return weak;
-    if (steps_can_decide(call))
-        return (Verdict){true,
-                         text_format("%s; a real run makes only such sources weak", weak.why)};
-    return (Verdict){false, text_format("%s, but the other sources would share its flag; compile "
-                                        "it by itself to give it weak stubs",
-                                        weak.why)};
+    return all;
+}
+
+static bool steps_come_back(const Call *call) {
+    return call->steps_are_seen && call->toolkit->marks_static_stub &&
+           !job_shows_steps(call->command);
+}
+
+// The object is at hand in the host compiler's step, or else when nvcc stops at objects. With the
+// host's LTO it has no symbols yet.
+static bool can_reach_objects(const Call *call) {
+    OptionId phase = job_phase(call->command);
+    if (call_platform(call) == PLATFORM_WINDOWS || call->runs_elsewhere || phase == OPT_CUDA ||
+        host_flags_ask_for_lto(call->command))
+        return false;
+    return steps_come_back(call) || phase == OPT_COMPILE || phase == OPT_DEVICE_W;
 }
 
 static void set_stubs(Call *call, const char *are_static, const char *why) {
@@ -149,22 +161,49 @@ static bool makes_static_stubs(const Command *command) {
            !text_equal(command_value(command, OPT_RELOCATABLE_DEVICE_CODE), "true");
 }
 
-static void decide_per_file(Call *call, Strings sources) {
-    Verdict verdict = {false, "the preprocessed text will decide on its stubs"};
-    if (!makes_static_stubs(call->command))
-        verdict.why = "this command makes no static stubs";
-    else if (steps_can_decide(call) && !call->is_explained)
-        call->stubs_undecided = true;
-    else
-        verdict = look_at_all(call, sources);
-    if (verdict.is_weak) {
-        set_stubs(call, "false", verdict.why);
-        return;
-    }
+static void keep_static(Call *call, const char *why) {
     if (call_cuda(call) < VERSION(13, 0) ||
         command_has(call->command, OPT_STATIC_GLOBAL_TEMPLATE_STUB))
-        set_stubs(call, "true", verdict.why);
-    suppress_warnings(call, verdict.why);
+        set_stubs(call, "true", why);
+    suppress_warnings(call, why);
+}
+
+// Only --explain looks in advance. A real run scans the text that nvcc preprocesses anyway.
+static void leave_to_aliases(Call *call, Strings sources) {
+    call->stubs_undecided = true;
+    Finding finding = {.why = "each kernel that it offers will get a weak alias"};
+    if (call->is_explained)
+        finding = look_at_all(call, sources, &(size_t){0});
+    keep_static(call, finding.why);
+    if (finding.offers)
+        call_report(call, "after the compile, each such kernel gets a weak alias in the object");
+}
+
+// One flag has to serve all of the command's sources. Where they disagree and the steps cannot
+// decide, stubs stay static: that may fail to link, but never launches a wrong kernel.
+static void decide_by_flag(Call *call, Strings sources) {
+    size_t offering = 0;
+    Finding finding = look_at_all(call, sources, &offering);
+    bool is_per_file = call->settings->stub_mode == STUB_PER_FILE;
+    bool would_export =
+        text_equal(command_value(call->command, OPT_DEVICE_ENTITY_HAS_HIDDEN_VISIBILITY), "false");
+    if (!offering) {
+        keep_static(call, finding.why);
+    } else if (!is_per_file && (finding.could_merge || would_export)) {
+        keep_static(call, text_format("%s, but weak stubs could change the program, and the shim "
+                                      "cannot add aliases to this object",
+                                      finding.why));
+    } else if (offering == sources.count) {
+        set_stubs(call, "false", finding.why);
+    } else if (is_per_file && steps_come_back(call) && !call->runs_elsewhere) {
+        call->stubs_undecided = true;
+        keep_static(call,
+                    text_format("%s; the steps give only such sources weak stubs", finding.why));
+    } else {
+        keep_static(call, text_format("%s, but the other sources would share its flag; compile it "
+                                      "by itself to give it weak stubs",
+                                      finding.why));
+    }
 }
 
 void choose_stub_mode(Call *call) {
@@ -180,6 +219,10 @@ void choose_stub_mode(Call *call) {
         set_stubs(call, "false", "stub_mode is weak");
     else if (mode == STUB_AUTO && call_cuda(call) < VERSION(13, 0))
         set_stubs(call, "false", "it is this toolkit's default, and saying so avoids its warning");
+    else if (!makes_static_stubs(call->command))
+        keep_static(call, "this command makes no static stubs");
+    else if (mode == STUB_AUTO && can_reach_objects(call))
+        leave_to_aliases(call, sources);
     else
-        decide_per_file(call, sources);
+        decide_by_flag(call, sources);
 }

@@ -5,12 +5,14 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/arena.h"
 #include "base/file.h"
 
 enum {
     WINDOW_SIZE = 64 << 10,
     MARGIN = 64, // this much is in the window before and after the position, unless the input ends
     TAIL_SIZE = 7,
+    LONGEST_NAME = 256,
 };
 
 typedef struct {
@@ -18,6 +20,7 @@ typedef struct {
     const char *text;
     size_t text_size;
     bool skips_directives;
+    bool wants_all; // every declaration, and not only the offers
 
     char *at;
     char *end;
@@ -132,55 +135,117 @@ static bool skip_literal(Scanner *scanner) {
     }
 }
 
-typedef struct {
-    char text[16]; // the start of a name, or one other character; empty at the end
-} Token;
-
-static Token next_token(Scanner *scanner) {
+// A name, a number or one other character, which for a literal is its quote. Empty at the end.
+static const char *next_token(Scanner *scanner) {
     do {
         while (isspace((unsigned char)peek(scanner)) || *scanner->at == '\\')
             scanner->at++;
     } while (skip_aside(scanner));
-    Token token = {{peek(scanner)}};
-    if (!token.text[0] || skip_literal(scanner))
-        return token;
-    scanner->at++;
-    for (size_t length = 1; is_word_character(token.text[0]) && is_word_character(peek(scanner));
-         scanner->at++)
-        if (length < sizeof token.text - 1)
-            token.text[length++] = *scanner->at;
-    return token;
+    char token[LONGEST_NAME] = {peek(scanner)};
+    size_t length = 1;
+    if (token[0] && !skip_literal(scanner)) {
+        scanner->at++;
+        for (; is_word_character(token[0]) && is_word_character(peek(scanner)); scanner->at++)
+            if (length < sizeof token)
+                token[length++] = *scanner->at;
+    }
+    return text_copy(token, length);
 }
 
-// Reads on from `token` to the `;` or `{` that ends a declaration's head, and returns that.
+// A declaration from its `template` to the `;` or `{`, without what stands in parentheses.
+typedef struct {
+    Strings tokens;
+    bool is_kernel;
+    bool has_body;
+} Head;
+
+// The brace of `k<S{1}>` does not. That of `operator<(S) const {` does, despite the open bracket.
+static bool opens_body(Head head, int open_brackets) {
+    const char *last = head.tokens.count ? head.tokens.items[head.tokens.count - 1] : "";
+    return open_brackets <= 0 || *last == '(' || text_equal(last, "const") ||
+           text_equal(last, "noexcept");
+}
+
 // `__global__` is `__attribute__((global))` after gcc, and `__declspec(__global__)` after cl.exe.
-static char read_head(Scanner *scanner, Token token, bool *is_kernel) {
+static Head read_head(Scanner *scanner, const char *token, int open_brackets) {
+    Head head = {0};
     int depth = 0;
     int attribute_depth = -1;
-    for (; token.text[0]; token = next_token(scanner)) {
-        char c = token.text[0];
-        if (c == ';' || (c == '{' && depth <= 0))
-            return c;
-        depth += (c == '(') - (c == ')');
-        if (text_equal(token.text, "__attribute__"))
+    for (; *token && *token != ';'; token = next_token(scanner)) {
+        if ((head.has_body = *token == '{' && depth <= 0 && opens_body(head, open_brackets)))
+            break;
+        if (depth <= 0) {
+            strings_push(&head.tokens, token);
+            open_brackets += (*token == '<') - (*token == '>' && open_brackets);
+        }
+        depth += (*token == '(') - (*token == ')');
+        if (text_equal(token, "__attribute__"))
             attribute_depth = depth + 2;
-        else if (c == ')' && depth + 2 <= attribute_depth)
+        else if (*token == ')' && depth + 2 <= attribute_depth)
             attribute_depth = -1;
-        *is_kernel |= text_equal(token.text, "__global__") ||
-                      (depth == attribute_depth && text_equal(token.text, "global"));
+        head.is_kernel |= text_equal(token, "__global__") ||
+                          (depth == attribute_depth && text_equal(token, "global"));
     }
-    return '\0';
+    return head;
 }
 
-// Reads what follows `template`. A specialisation that is only declared is defined elsewhere.
-static bool is_explicit_kernel(Scanner *scanner) {
-    Token token = next_token(scanner);
-    bool is_specialisation = token.text[0] == '<';
-    if (is_specialisation && next_token(scanner).text[0] != '>')
-        return false;
-    bool is_kernel = false;
-    char ending = read_head(scanner, token, &is_kernel);
-    return is_kernel && (!is_specialisation || ending == '{');
+// The place of the parenthesis that opens the function's parameters, or 0.
+static size_t find_parameters(Strings tokens) {
+    static const char *const not_names[] = {"__attribute__",
+                                            "__declspec",
+                                            "__launch_bounds__",
+                                            "decltype",
+                                            "noexcept",
+                                            "requires",
+                                            "throw",
+                                            "(",
+                                            "&",
+                                            "|",
+                                            NULL};
+    size_t found = 0;
+    for (size_t i = 1; i < tokens.count; i++) {
+        if (*tokens.items[i] == '(' &&
+            !strings_contain(strings_from(not_names), tokens.items[i - 1]))
+            found = i;
+        // A trailing return type follows.
+        if (*tokens.items[i] == '-' && found &&
+            strings_contain((Strings){tokens.items, found, 0}, "auto"))
+            break;
+    }
+    return found;
+}
+
+static Kernel kernel_of(Head head, KernelKind kind) {
+    size_t end = find_parameters(head.tokens);
+    size_t start = end;
+    for (int open_brackets = 0; start > 1; start--) {
+        char c = *head.tokens.items[start - 1];
+        if (!open_brackets && c != '>')
+            break;
+        open_brackets += (c == '>') - (c == '<');
+    }
+    return (Kernel){kind, strings_contain(head.tokens, "static"),
+                    start ? head.tokens.items[start - 1] : "",
+                    text_join((Strings){head.tokens.items + start, end - start, 0}, "")};
+}
+
+// Reads what follows `template`.
+static void read_declaration(Scanner *scanner, bool is_extern, Kernels *kernels) {
+    ArenaMark before = arena_mark();
+    KernelKind kind = is_extern ? KERNEL_DECLARATION : KERNEL_INSTANTIATION;
+    const char *token = next_token(scanner);
+    if (*token == '<') {
+        token = next_token(scanner);
+        kind = *token == '>' ? KERNEL_SPECIALISATION : KERNEL_TEMPLATE;
+    }
+    bool is_wanted = kind != KERNEL_TEMPLATE || scanner->wants_all;
+    Head head = is_wanted ? read_head(scanner, token, kind == KERNEL_TEMPLATE) : (Head){0};
+    if (head.is_kernel)
+        VEC_PUSH(kernels, kernel_of(head, head.has_body || kind == KERNEL_INSTANTIATION
+                                              ? kind
+                                              : KERNEL_DECLARATION));
+    else
+        arena_release(before);
 }
 
 // Moves over plain code, and remembers how it ended.
@@ -193,12 +258,14 @@ static void advance(Scanner *scanner, char *stop) {
     scanner->at = stop;
 }
 
-// `extern template` only declares, and `a.template f<int>()` is part of an expression.
+static bool follows_extern(const Scanner *scanner) {
+    return !is_word_character(scanner->tail[0]) &&
+           !memcmp(scanner->tail + 1, "extern", TAIL_SIZE - 1);
+}
+
+// `a.template f<int>()` is part of an expression.
 static bool may_start_declaration(const Scanner *scanner) {
-    const char *tail = scanner->tail;
-    const char *last_two = tail + TAIL_SIZE - 2;
-    if (!is_word_character(tail[0]) && !memcmp(tail + 1, "extern", TAIL_SIZE - 1))
-        return false;
+    const char *last_two = scanner->tail + TAIL_SIZE - 2;
     return last_two[1] != '.' && memcmp(last_two, "::", 2) != 0 && memcmp(last_two, "->", 2) != 0;
 }
 
@@ -215,8 +282,25 @@ static char *find_next_stop(Scanner *scanner) {
     return stop;
 }
 
-static bool scan(Scanner *scanner) {
+static Scanner *open_scanner(ScanInput input) {
+    Scanner *scanner = NEW(Scanner);
+    *scanner = (Scanner){.file = input.path ? file_open(input.path, UV_FS_O_RDONLY, 0) : -1,
+                         .text = input.text ? input.text : "",
+                         .text_size = input.size,
+                         .skips_directives = !input.is_raw};
     scanner->at = scanner->end = scanner->window + MARGIN;
+    return scanner;
+}
+
+static void close_scanner(const Scanner *scanner) {
+    if (scanner->file >= 0)
+        file_close(scanner->file);
+}
+
+static Kernels scan(ScanInput input, bool wants_all) {
+    Kernels kernels = {0};
+    Scanner *scanner = open_scanner(input);
+    scanner->wants_all = wants_all;
     while (peek(scanner)) {
         char *stop = find_next_stop(scanner);
         // A word may lie across the end of the window.
@@ -232,31 +316,42 @@ static bool scan(Scanner *scanner) {
             advance(scanner, scanner->at + 1);
             continue;
         }
-        if (starts_word && !is_word_character(peek(scanner)) && may_start_declaration(scanner) &&
-            is_explicit_kernel(scanner))
-            return true;
+        if (starts_word && !is_word_character(peek(scanner)) && may_start_declaration(scanner))
+            read_declaration(scanner, follows_extern(scanner), &kernels);
         memset(scanner->tail, ' ', TAIL_SIZE);
     }
-    return false;
+    close_scanner(scanner);
+    return kernels;
 }
 
-static bool scan_file(const char *path, bool skips_directives) {
-    int file = file_open(path, UV_FS_O_RDONLY, 0);
-    if (file < 0)
-        return false;
-    bool found = scan(&(Scanner){.file = file, .skips_directives = skips_directives});
-    file_close(file);
-    return found;
+// Few files offer a kernel, and the first look can pass over nearly every template unread.
+Kernels stub_scan(ScanInput input) {
+    Kernels explicit = scan(input, false);
+    VEC_EACH (kernel, &explicit)
+        if (kernel_is_offer(kernel))
+            return scan(input, true);
+    return (Kernels){0};
 }
 
-bool stub_scan_file(const char *path) {
-    return scan_file(path, true);
-}
-
-bool stub_scan_source(const char *path) {
-    return scan_file(path, false);
-}
-
-bool stub_scan_text(const char *text, size_t size) {
-    return scan(&(Scanner){.file = -1, .text = text, .text_size = size, .skips_directives = true});
+// A kernel's name before a parenthesis is not a use, since a launch has its <<< there. Every other
+// mention is one, unless it is a declaration's own.
+bool stub_scan_finds_use(ScanInput input, Kernels kernels) {
+    Strings names = {0};
+    VEC_EACH (kernel, &kernels)
+        if (kernel->kind == KERNEL_TEMPLATE && !kernel->is_static)
+            strings_push(&names, kernel->name);
+    long mentions = 0;
+    VEC_EACH (kernel, &kernels)
+        mentions -= *kernel->arguments && strings_contain(names, kernel->name);
+    Scanner *scanner = open_scanner(input);
+    for (bool follows_name = false, more = true; more;) {
+        ArenaMark before = arena_mark();
+        const char *token = next_token(scanner);
+        mentions += follows_name && *token != '(';
+        follows_name = strings_contain(names, token);
+        more = *token;
+        arena_release(before);
+    }
+    close_scanner(scanner);
+    return mentions > 0;
 }

@@ -6,16 +6,36 @@
 #include "base/env.h"
 #include "base/file.h"
 #include "base/json.h"
+#include "base/message.h"
+#include "base/path.h"
 
 static json_t *steps_json(Journal steps) {
     json_t *list = json_array();
-    VEC_EACH (step, &steps)
-        json_array_append_new(list,
-                              json_pack("{s:o, s:f, s:f, s:I, s:i}", "step", json_text(step->name),
-                                        "waited", step->cost.waited, "seconds", step->cost.ran,
-                                        "peak_mb", (json_int_t)(step->cost.peak_bytes >> 20),
-                                        "restarts", (int)step->cost.restarts));
+    VEC_EACH (step, &steps) {
+        json_t *record = json_pack("{s:o, s:f, s:f, s:I, s:i}", "step", json_text(step->name),
+                                   "waited", step->cost.waited, "seconds", step->cost.ran,
+                                   "peak_mb", (json_int_t)(step->cost.peak_bytes >> 20), "restarts",
+                                   (int)step->cost.restarts);
+        if (*step->aliases)
+            json_object_set_new(record, "aliases", json_texts(text_split(step->aliases, " ")));
+        if (step->weak_stubs)
+            json_object_set_new(record, "weak_stubs", json_true());
+        json_array_append_new(list, record);
+    }
     return list;
+}
+
+// One appending write, so that parallel calls do not mix. Flags can hold secrets.
+static int append_line(const char *path, const char *line) {
+    int flags = UV_FS_O_WRONLY | UV_FS_O_APPEND | UV_FS_O_CREAT;
+    int file = file_open(path, flags, 0600);
+    if (file == UV_ENOENT && folder_make(path_parent(path), 0777))
+        file = file_open(path, flags, 0600);
+    if (file < 0)
+        return file;
+    bool written = file_write_at(file, line, strlen(line), -1);
+    file_close(file);
+    return written ? 0 : UV_EIO;
 }
 
 void log_call(const Plan *plan, Journal steps, Ending ending, double seconds) {
@@ -31,12 +51,7 @@ void log_call(const Plan *plan, Journal steps, Ending ending, double seconds) {
                   "exit", code, "seconds", seconds, "steps", steps_json(steps));
     const char *line =
         text_format("%s\n", json_dumps(record, JSON_COMPACT | JSON_REAL_PRECISION(6)));
-
-    // One appending write, so that parallel calls do not mix. Flags can hold secrets.
-    int file =
-        file_open(plan->settings->log, UV_FS_O_WRONLY | UV_FS_O_APPEND | UV_FS_O_CREAT, 0600);
-    if (file < 0)
-        return;
-    file_write_at(file, line, strlen(line), -1);
-    file_close(file);
+    int error = append_line(plan->settings->log, line);
+    if (error && !plan->is_probe && plan->kind != CALL_QUERY)
+        message_warning("cannot write the log, %s: %s", plan->settings->log, uv_strerror(error));
 }

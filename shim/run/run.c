@@ -4,25 +4,30 @@
 #include "base/message.h"
 #include "base/path.h"
 #include "clients/clients.h"
+#include "commands.h"
 #include "diagnose/diagnose.h"
 #include "os/system.h"
-#include "run/briefing.h"
 #include "run/journal.h"
 #include "run/leftovers.h"
 #include "run/log.h"
 #include "run/serial.h"
+#include "run/stubs.h"
 #include "schedule/death.h"
 #include "smoke/smoke.h"
+#include "toolkit/places.h"
 
 typedef struct {
     const Plan *plan;
     Strings cache_command; // not empty when a cache takes the call outside the scheduler
     Briefing briefing;
     StepResult nvcc; // its child is the nvcc process, however it was started
+    int journal;
+    bool has_seen_steps;
     Journal steps;
 } Run;
 
 static Briefing briefing_for(const Plan *plan) {
+    const char *process = os_is_terminal(FILE_STDERR) ? os_process_folder() : NULL;
     Briefing briefing = {
         .settings = *plan->settings,
         .source = schedule_subject(plan),
@@ -30,7 +35,7 @@ static Briefing briefing_for(const Plan *plan) {
         .began = uv_hrtime(),
         .once = plan->reads_stdin || plan->runs_program,
         .stubs_undecided = plan->stubs_undecided,
-        .terminal = os_is_terminal(FILE_STDERR) ? os_descriptor_path(FILE_STDERR) : NULL,
+        .terminal = process ? text_format("%s/fd/%d", process, FILE_STDERR) : NULL,
     };
     VEC_EACH (output, &plan->outputs)
         briefing.once |= path_is_stream(*output);
@@ -49,7 +54,8 @@ static void run_nvcc(Run *run, Strings argv, Stream output, Stream errors) {
 }
 
 static void run_as_one_step(Run *run) {
-    Step step = briefing_step(&run->briefing, plan_argv_with_cache(run->plan));
+    journal_create(&run->briefing);
+    Step step = journal_step(&run->briefing, plan_argv_with_cache(run->plan));
     step.tool = run->plan->kind == CALL_LINK ? TOOL_OTHER : TOOL_NVCC;
     step.name = "nvcc";
     step.elsewhere = run->plan->cache;
@@ -59,63 +65,67 @@ static void run_as_one_step(Run *run) {
     schedule_run(run->plan->settings, &step, &run->nvcc);
 
     const Child *child = &run->nvcc.child;
-    JournalEntry entry = {step.name, .cost = run->nvcc.cost, .output = child->output,
-                          .errors = child->errors};
-    if (!run->briefing.once && !run->nvcc.cancelled)
-        journal_print(&entry);
-    VEC_PUSH(&run->steps, entry);
+    if (child->output.count || child->errors.count)
+        journal_print(child->pid, NULL);
+    VEC_PUSH(&run->steps, (JournalEntry){step.name, .aliases = "", .cost = run->nvcc.cost});
 }
 
-// The prefix goes first, where no unfinished option of the user's can take it as a value.
-static Strings with_prefix(const Briefing *briefing, Strings argv) {
-    Strings prefixed = STRINGS(argv.items[0]);
-    strings_append(&prefixed, briefing_export(briefing));
+// The steps reach this very process's program and journal through /proc, so an upgrade of the shim
+// in the middle of a compile does no harm, and the path needs no quotes for nvcc's shell. The
+// prefix goes first, where no unfinished option of the user's can take it as a value.
+static Strings with_prefix(const Run *run, Strings argv) {
+    const char *process = os_process_folder();
+    const char *prefix = text_format("--all-prefix=%s/exe " STEP_COMMAND " %s/fd/%d", process,
+                                     process, run->journal);
+    // nvcc would put the prefix after nvlink's name, unless nvlink has an empty one of its own.
+    Strings prefixed = STRINGS(argv.items[0], prefix, "--nvlink-prefix=");
     strings_append(&prefixed, strings_after(argv, 1));
     return prefixed;
 }
 
-static void run_in_steps(Run *run, Strings argv) {
-    os_scratch_file(&run->briefing.journal);
+// False when there can be no journal, without which the steps cannot come back.
+static bool run_in_steps(Run *run, Strings argv) {
+    run->journal = journal_create(&run->briefing);
+    if (run->journal < 0)
+        return false;
     bool held = run->briefing.holds_output;
-    run_nvcc(run, with_prefix(&run->briefing, argv), held ? CAPTURE : INHERIT,
-             held ? CAPTURE : RELAY);
-    run->steps = journal_read(run->briefing.journal);
+    run_nvcc(run, with_prefix(run, argv), held ? CAPTURE : INHERIT, held ? CAPTURE : RELAY);
+    run->steps = journal_read();
+    run->has_seen_steps = true;
+    return true;
 }
 
 // A thread for each device pass, and one for the host's. They only offer steps to the scheduler, so
 // without it there are none. Nor for several sources, since an error must leave the later ones
-// unbuilt, or for a call that links, whose nvlink steps do not come back.
+// unbuilt, or for a call that links, whose nvlink steps do not come back. With --jobserver, threads
+// would make nvcc look for one.
 static uint32_t threads_for(const Run *run) {
     const Plan *plan = run->plan;
     bool links =
         job_phase(&plan->command) == OPT_LINK || command_has(&plan->command, OPT_DEVICE_LINK);
     bool spreads = plan->device_passes > 1 && plan->sources.count == 1 && !links &&
                    !plan->settings->keep_threads && !run->briefing.once &&
+                   !command_has(&plan->command, OPT_JOBSERVER) &&
                    plan->user_threads <= plan->device_passes &&
                    version_number(plan->toolkit.version) >= VERSION(11, 3) &&
                    schedule_can_spread(plan->settings);
     return spreads ? plan->device_passes + 1 : 0;
 }
 
-static void run_threaded(Run *run, uint32_t threads) {
+// False when only a serial run can tell the outcome.
+static bool run_threaded(Run *run, uint32_t threads) {
     const Plan *plan = run->plan;
     // A user who asked for threads gets nvcc's threaded output, as without the shim.
-    run->briefing.holds_output = plan->user_threads <= 1;
+    bool held = run->briefing.holds_output = plan->user_threads <= 1;
     // For a depfile, nvcc waits for every preprocessor.
     run->briefing.host_leads = !plan->depfile;
-    run_in_steps(run, plan_argv_with_threads(plan, threads));
-    if (!run->briefing.holds_output || run->nvcc.cancelled || run->nvcc.error)
-        return;
+    bool ran = run_in_steps(run, plan_argv_with_threads(plan, threads));
     run->briefing.holds_output = run->briefing.host_leads = false;
-    Child *nvcc = &run->nvcc.child;
-    JournalEntry serial;
-    if (!serial_outcome(with_prefix(&run->briefing, plan->argv), nvcc, run->steps, &serial)) {
-        run_in_steps(run, plan->argv);
-        return;
-    }
-    journal_print(&serial);
-    nvcc->ending = serial.ending;
-    nvcc->errors = serial.errors;
+    if (ran && held && run->nvcc.cancelled)
+        serial_print_own(&run->nvcc.child);
+    if (!ran || !held || run->nvcc.cancelled || run->nvcc.error)
+        return ran;
+    return serial_print(with_prefix(run, plan->argv), &run->nvcc.child, run->steps);
 }
 
 static void learn_call(const Run *run) {
@@ -129,26 +139,43 @@ static void learn_call(const Run *run) {
         schedule_learn_call(run->plan, peak, seconds);
 }
 
+static bool run_with_prefix(Run *run) {
+    uint32_t threads = threads_for(run);
+    return (threads && run_threaded(run, threads)) || run_in_steps(run, run->plan->argv);
+}
+
 static void run_by_kind(Run *run) {
     const Plan *plan = run->plan;
     if (run->cache_command.count) {
         run_nvcc(run, run->cache_command, INHERIT, INHERIT);
     } else if (plan->is_probe || plan->kind == CALL_QUERY || plan->kind == CALL_PREPROCESS) {
         run_nvcc(run, plan->argv, INHERIT, plan->is_probe ? INHERIT : RELAY);
-    } else if (!plan_prefixes_steps(plan)) {
-        // The user's own program may run for hours, and must not hold a seat.
-        if (plan->runs_program)
-            run_nvcc(run, plan->argv, INHERIT, RELAY);
-        else
-            run_as_one_step(run);
-    } else {
-        uint32_t threads = threads_for(run);
-        if (threads)
-            run_threaded(run, threads);
-        else
-            run_in_steps(run, plan->argv);
+    } else if (plan_prefixes_steps(plan) && run_with_prefix(run)) {
         learn_call(run);
+    } else if (plan->runs_program) {
+        // The user's own program may run for hours, and must not hold a seat.
+        run_nvcc(run, plan->argv, INHERIT, RELAY);
+    } else {
+        run_as_one_step(run);
     }
+}
+
+// Behind ccache, the shim that it calls back has done this.
+static bool finish_objects(Run *run) {
+    const Plan *plan = run->plan;
+    if (run->has_seen_steps || plan->kind != CALL_COMPILE ||
+        (plan->cache && places_is_ccache(plan->cache)))
+        return true;
+    JournalEntry unscheduled = {"nvcc", .aliases = ""};
+    bool written = stubs_after_call(plan, run->steps.count ? run->steps.items : &unscheduled);
+    if (*unscheduled.aliases)
+        VEC_PUSH(&run->steps, unscheduled);
+    return written;
+}
+
+static void clean_up(const void *leftovers) {
+    journal_print_rest();
+    leftovers_remove(leftovers);
 }
 
 static bool explain_memory_fault(const Run *run) {
@@ -185,7 +212,10 @@ void run_plan(const Plan *plan) {
     Strings cache_command = begin(plan);
     Run run = {plan, cache_command, .briefing = briefing_for(plan)};
     Leftovers leftovers = leftovers_watch(plan, &run.nvcc.child);
-    os_guard(leftovers_remove, &leftovers);
+    os_guard(clean_up, &leftovers);
+    // What the user's own program leaves running is not the shim's to keep.
+    if (!plan->runs_program)
+        os_adopt_orphans();
     run_by_kind(&run);
 
     // With --run, an exit code is the program's, and tells nothing about nvcc.
@@ -193,22 +223,26 @@ void run_plan(const Plan *plan) {
     bool was_killed = ending.signal || (!plan->runs_program && os_was_killed(ending));
     if (run.nvcc.cancelled || was_killed) {
         os_end_strays();
-        leftovers_remove(&leftovers);
+        clean_up(&leftovers);
     }
     smoke_finish();
     // This is how nvcc exits after SIGTERM, with its step still running, and after some errors.
     if (ending.code == 255 && !plan->runs_program)
         os_end_strays();
+    if (serial_was_stopped(&run.nvcc.child))
+        journal_print_rest();
     if (run.nvcc.cancelled)
         os_end_cancelled();
     if (run.nvcc.error)
         message_fatal("cannot run %s: %s", plan->cache ? plan->cache : plan->argv.items[0],
                       uv_strerror(run.nvcc.error));
 
-    if (ending_is_success(ending))
+    if (!ending_is_success(ending))
+        explain_failure(&run);
+    else if (finish_objects(&run))
         clients_finish(plan);
     else
-        explain_failure(&run);
+        ending.code = 1;
     log_call(plan, run.steps, ending, (double)(uv_hrtime() - run.briefing.began) / 1e9);
     os_end(ending);
 }

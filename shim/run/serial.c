@@ -3,12 +3,9 @@
 #include <string.h>
 
 #include "base/arena.h"
+#include "base/file.h"
 #include "base/process.h"
 #include "commands.h"
-
-static bool has_spoken(const JournalEntry *step) {
-    return step->output.count || step->errors.count;
-}
 
 // Puts the steps in the order that a dry run lists them, up to the first that failed or did not
 // run. Returns false in the second case.
@@ -52,17 +49,26 @@ static Buffer without_repeats(Buffer text) {
     return kept;
 }
 
-bool serial_outcome(Strings serial_argv, const Child *nvcc, Journal journal, JournalEntry *serial) {
+void serial_print_own(const Child *nvcc) {
+    file_write_at(FILE_STDOUT, nvcc->output.items, nvcc->output.count, -1);
+    file_write_at(FILE_STDERR, nvcc->errors.items, nvcc->errors.count, -1);
+}
+
+bool serial_was_stopped(const Child *nvcc) {
+    const char *said = buffer_text(nvcc->errors);
+    return nvcc->ending.signal || strstr(said, "nvcc: Terminated") ||
+           strstr(said, "nvcc: Interrupt");
+}
+
+bool serial_print(Strings serial_argv, Child *nvcc, Journal journal) {
     size_t spoke = 0;
     bool step_failed = false;
     VEC_EACH (step, &journal) {
-        spoke += has_spoken(step);
+        spoke += step->has_printed;
         step_failed |= !ending_is_success(step->ending);
     }
     bool succeeded = ending_is_success(nvcc->ending);
-    const char *said = buffer_text(nvcc->errors);
-    bool was_stopped =
-        nvcc->ending.signal || strstr(said, "nvcc: Terminated") || strstr(said, "nvcc: Interrupt");
+    bool was_stopped = serial_was_stopped(nvcc);
     // One of the steps that do not come through the shim has failed, or nvcc itself has.
     if (!succeeded && !step_failed && !was_stopped)
         return false;
@@ -70,13 +76,14 @@ bool serial_outcome(Strings serial_argv, const Child *nvcc, Journal journal, Jou
         !was_stopped)
         return false;
 
-    *serial = (JournalEntry){.ending = nvcc->ending, .output = nvcc->output};
-    serial->errors = step_failed ? without_repeats(nvcc->errors) : nvcc->errors;
+    if (step_failed)
+        nvcc->errors = without_repeats(nvcc->errors);
+    serial_print_own(nvcc);
     VEC_EACH (step, &journal) {
-        buffer_add(&serial->output, step->output.items, step->output.count);
-        buffer_add(&serial->errors, step->errors.items, step->errors.count);
+        if (step->has_printed)
+            journal_print(step->attempt, &nvcc->errors);
         if (!ending_is_success(step->ending))
-            serial->ending =
+            nvcc->ending =
                 (Ending){.code = step->ending.signal ? 128 + (uint32_t)step->ending.signal
                                                      : step->ending.code};
     }

@@ -6,6 +6,11 @@
 
 #include "run/journal.h"
 
-// Sets `serial` to what a serial run would have printed, and how it would have ended. False when a
-// step that it would have run has not run, so that only a serial run can tell.
-bool serial_outcome(Strings serial_argv, const Child *nvcc, Journal journal, JournalEntry *serial);
+// Prints what a serial run would have printed, and gives `nvcc` that run's ending and errors.
+// False, with nothing printed, when a step that it would have run has not, so that only a serial
+// run can tell.
+bool serial_print(Strings serial_argv, Child *nvcc, Journal journal);
+// Prints only what nvcc itself said.
+void serial_print_own(const Child *nvcc);
+// Whether a signal made nvcc leave its steps unfinished.
+bool serial_was_stopped(const Child *nvcc);

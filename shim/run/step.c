@@ -1,16 +1,13 @@
-// `nvcc-shim --shim-step COMMAND...`: one of nvcc's steps, on its way back through the shim.
+// `nvcc-shim --shim-step JOURNAL COMMAND...`: one of nvcc's steps, on its way back through the
+// shim.
 #include <string.h>
 
 #include "base/file.h"
 #include "base/message.h"
 #include "base/path.h"
 #include "commands.h"
-#include "rules/stub_scan.h"
-#include "run/briefing.h"
 #include "run/journal.h"
-
-// On cudafe++ and cicc, this is all that -static-global-template-stub=true changes.
-static const char static_stub_flag[] = "--static-host-stub";
+#include "run/stubs.h"
 
 enum { HOST_FIRST_MS = 10 };
 
@@ -41,10 +38,21 @@ static const char *step_name(Tool tool, const char *program, Strings argv) {
     return name;
 }
 
-// Steps end with "INPUT -o OUTPUT", or with "INPUT".
+static const char *value_of(Strings argv, const char *option) {
+    VEC_EACH (word, &argv)
+        if (text_equal(*word, option) && word[1])
+            return word[1];
+    return "";
+}
+
+// The last word that looks like a source, and is not the output.
 static const char *input_of(Strings argv) {
-    bool names_output = argv.count > 3 && text_equal(argv.items[argv.count - 2], "-o");
-    return argv.items[argv.count - (names_output ? 3 : 1)];
+    Strings endings = STRINGS(".ii", ".ptx", ".cpp", ".c", ".cc", ".cxx", ".cu");
+    for (size_t i = argv.count; --i;)
+        if (strings_contain(endings, path_extension(argv.items[i])) &&
+            !text_equal(argv.items[i - 1], "-o"))
+            return argv.items[i];
+    return "";
 }
 
 // "/tmp/tmpxft_00001a2b_00000000-5_k.cpp4.ii" gives "-5_k.cpp4.ii".
@@ -54,53 +62,30 @@ static const char *product_of(Strings argv) {
     return numbered ? numbered : name;
 }
 
-static const char *source_of(Strings argv) {
-    VEC_EACH (word, &argv)
-        if (text_equal(*word, "--orig_src_path_name") && word[1])
-            return word[1];
-    return "";
-}
-
-// The front end runs first and decides for the whole file, so that every step agrees.
-static bool needs_weak_stubs(const Briefing *briefing, Tool tool, Strings argv) {
-    if (!briefing->stubs_undecided || !strings_contain(argv, static_stub_flag))
-        return false;
-    Journal journal = journal_read(tool == TOOL_FRONT_END ? NULL : briefing->journal);
-    VEC_EACH (entry, &journal)
-        if (text_equal(entry->program, "cudafe++") && text_equal(entry->source, source_of(argv)))
-            return entry->weak_stubs;
-    return stub_scan_file(input_of(argv));
-}
-
-static Strings without(Strings argv, const char *flag) {
-    Strings rest = {0};
-    VEC_EACH (word, &argv)
-        if (!text_equal(*word, flag))
-            strings_push(&rest, *word);
-    return rest;
-}
-
-int step_command(Strings argv) {
+int step_command(Strings arguments) {
     Briefing briefing;
-    if (!argv.count || !briefing_import(&briefing))
+    if (arguments.count < 2 || !journal_open(arguments.items[0], &briefing))
         message_fatal(STEP_COMMAND " is for nvcc's use, under a running shim");
+    Strings argv = strings_after(arguments, 1);
     const char *program = path_name(argv.items[0]);
     Tool tool = tool_of(program, argv);
     JournalEntry entry = {
         .name = step_name(tool, program, argv),
         .program = program,
         .product = product_of(argv),
-        .source = source_of(argv),
-        .weak_stubs = needs_weak_stubs(&briefing, tool, argv),
+        .source = value_of(argv, "--orig_src_path_name"),
+        .input = input_of(argv),
+        .host_source = tool == TOOL_FRONT_END ? value_of(argv, "--gen_c_file_name") : "",
+        .aliases = "",
     };
 
-    Step step = briefing_step(&briefing, entry.weak_stubs ? without(argv, static_stub_flag) : argv);
+    Step step = journal_step(&briefing, stubs_before_step(&briefing, &entry, argv));
     step.tool = tool;
     step.name = entry.name;
     if (briefing.terminal)
         step.terminal = file_open(briefing.terminal, UV_FS_O_WRONLY | UV_FS_O_NOCTTY, 0);
     uv_stat_t input;
-    if (tool != TOOL_PREPROCESS && tool != TOOL_OTHER && file_status(input_of(argv), &input))
+    if (tool != TOOL_PREPROCESS && tool != TOOL_OTHER && file_status(entry.input, &input))
         step.input_bytes = input.st_size;
 
     // Under threads a file's preprocessors arrive together, and the rest waits for the host's.
@@ -123,11 +108,13 @@ int step_command(Strings argv) {
 
     entry.ending = result.child.ending;
     entry.cost = result.cost;
-    JournalEntry with_output = entry;
-    with_output.output = result.child.output;
-    with_output.errors = result.child.errors;
-    bool recorded = journal_add(briefing.journal, briefing.holds_output ? &with_output : &entry);
-    if (!briefing.once && !(briefing.holds_output && recorded))
-        journal_print(&with_output);
+    entry.attempt = result.child.pid;
+    entry.has_printed = result.child.output.count || result.child.errors.count;
+    if (tool == TOOL_HOST && ending_is_success(entry.ending) &&
+        !stubs_after_step(&briefing, &entry, value_of(argv, "-o")))
+        entry.ending.code = 1;
+    bool recorded = journal_add(&entry);
+    if (entry.has_printed && !(briefing.holds_output && recorded))
+        journal_print(entry.attempt, NULL);
     os_end(entry.ending);
 }

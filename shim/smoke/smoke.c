@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/env.h"
 #include "base/file.h"
 #include "base/message.h"
 #include "base/state.h"
@@ -62,18 +61,6 @@ static LockResult claim(Right right) {
 static void release(Right right) {
     if (call.locks >= 0)
         os_unlock(call.locks, lock_number(right));
-}
-
-// ccache would store stderr and replay it with every hit, so it offers a stream that it only passes
-// on. Where that has not been inherited, as on Windows, there may be a terminal. Negative for none.
-static int warning_stream(void) {
-    const char *uncached = env_get("UNCACHED_ERR_FD");
-    if (!uncached)
-        return FILE_STDERR;
-    int stream = (int)strtol(uncached, NULL, 10);
-    if (stream >= FILE_STDERR && uv_guess_handle(stream) != UV_UNKNOWN_HANDLE)
-        return stream;
-    return file_open(os_platform == PLATFORM_WINDOWS ? "CONOUT$" : "/dev/tty", UV_FS_O_WRONLY, 0);
 }
 
 static bool write_warning(Advice advice) {
@@ -174,7 +161,7 @@ bool smoke_begin(const Plan *plan) {
     Driver driver = gpu_driver();
     if (!driver.present && !required)
         return true;
-    call.warnings = warning_stream(); // before a file of this shim's can take its number
+    call.warnings = message_uncached_stream(); // before a file of this shim's can take its number
     call.recipe = recipe_make(plan, driver);
     call.project = project_enter(plan, &call.recipe);
     if (required)

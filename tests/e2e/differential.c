@@ -6,16 +6,13 @@
 #include "base/env.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "parse/option.h"
 #include "support/command_lines.h"
 #include "support/sandbox.h"
 
 TestSuite(differential, .init = sandbox_enter, .fini = sandbox_leave);
-
-// Steps and objects show what the first removes, so it has a test of its own. The second drops
-// flags that a dry run forwards to gcc, without learning that gcc refuses them.
-#define RULES_LEFT_OUT "duplicate-ptxas-options newer-flags"
 
 static const char redefinition[] = "incompatible redefinition";
 
@@ -30,7 +27,6 @@ static const char *prepare(const char *version) {
     write_file("h.cpp", "int main() {}\n");
     const char *nvcc = file_real_path(real_nvcc(version));
     env_set("NVCC_SHIM_NVCC", nvcc);
-    env_set("NVCC_SHIM_DISABLE", RULES_LEFT_OUT);
     return nvcc;
 }
 
@@ -91,6 +87,28 @@ static bool is_explained_with(Strings arguments, const char *text) {
     return strstr(buffer_text(run(STRINGS(SHIM, "--explain=json"), arguments).output), text);
 }
 
+// The first of these changes the steps on purpose, and has a test of its own. The second drops
+// flags that nvcc forwards to gcc, which only a real gcc refuses. A line that meets neither runs
+// with the default rules.
+static void spare_line(const char *version, Strings arguments) {
+    const char *assumed = text_format("cuda=%s", version);
+    env_set("NVCC_SHIM_DISABLE", NULL);
+    const char *plan =
+        buffer_text(run(STRINGS(SHIM, "--explain=json", "--assume", assumed), arguments).output);
+    if (strstr(plan, "duplicate-ptxas-options") || strstr(plan, "newer-flags"))
+        env_set("NVCC_SHIM_DISABLE", "duplicate-ptxas-options newer-flags");
+}
+
+// Choosing stubs is no repair, and every CUDA 13 compile has it.
+static bool is_repaired(Strings arguments) {
+    Strings lines =
+        text_split(buffer_text(run(STRINGS(SHIM, "--explain"), arguments).output), "\n");
+    VEC_EACH (line, &lines)
+        if (text_matches(*line, "change *: *") && !text_matches(*line, "change * stub-mode: *"))
+            return true;
+    return false;
+}
+
 static void compare_dry_runs(const char *version) {
     const char *nvcc = prepare(version);
     unsigned count = runs_in_full() ? 1000 : 60;
@@ -98,10 +116,9 @@ static void compare_dry_runs(const char *version) {
     unsigned cleaned = 0;
     for (unsigned i = 0; i < count; i++) {
         ArenaMark mark = arena_mark();
-        // In a dry run the stub rule preprocesses, which takes ten times as long as the rest.
-        env_set("NVCC_SHIM_DISABLE", i % 10 ? RULES_LEFT_OUT " stub-mode" : RULES_LEFT_OUT);
         Strings arguments = STRINGS("--dryrun");
         strings_append(&arguments, command_line_make(seed_for(version, i), FOR_DRY_RUN));
+        spare_line(version, arguments);
         Answer plain = run(STRINGS(nvcc), arguments);
         Answer shim = run(STRINGS(SHIM), arguments);
         if (plain.succeeded) {
@@ -110,8 +127,7 @@ static void compare_dry_runs(const char *version) {
                           is_explained_with(arguments, "before 12.4"),
                       "%s", describe(arguments));
         } else {
-            cr_assert(!shim.succeeded || is_explained_with(arguments, "\"rule\""), "%s",
-                      describe(arguments));
+            cr_assert(!shim.succeeded || is_repaired(arguments), "%s", describe(arguments));
         }
         accepted += plain.succeeded;
         cleaned += plain.succeeded && strstr(buffer_text(plain.errors), redefinition);
@@ -121,6 +137,64 @@ static void compare_dry_runs(const char *version) {
                 count, cleaned);
     cr_assert_geq(accepted, count / 2);
     cr_assert_geq(cleaned, count / 5);
+}
+
+// A toolkit with the real nvcc, whose tools only note their arguments and make empty files.
+static const char *recording_toolkit(const char *nvcc) {
+    write_program("recorder",
+                  "#!/bin/sh\n"
+                  "case ${0##*/}:$* in g*:*-D__*) ;; g*) exec /usr/bin/gcc \"$@\";; esac\n"
+                  "line=${0##*/}\n"
+                  "for word; do\n"
+                  "    [ \"$last\" = -o ] && : > \"$word\"\n"
+                  "    line=\"$line <$word>\" last=$word\n"
+                  "done\n"
+                  "printf '%s\\n' \"$line\" >> \"$HOME/steps\"\n");
+    shell_ok("mkdir -p kit/bin && cp '%s' kit/bin && cd kit/bin && "
+             "printf 'CICC_PATH = $(_HERE_)\\nPATH += $(_HERE_):\\n' > nvcc.profile && "
+             "for tool in gcc g++ cudafe++ cicc ptxas fatbinary nvlink ar; do ln -s ../../recorder "
+             "$tool; done",
+             nvcc);
+    return file_real_path("kit/bin/nvcc");
+}
+
+// Sorted, since threads change their order.
+static const char *take_steps(void) {
+    return shell_ok(
+               "touch ~/steps; sed -E 's/tmpxft_[0-9a-f_]+(-[0-9]+)?//g; s/ "
+               "<(--host-stub-linkage-explicit|-report-arch)>//;"
+               "s/ <--diag_suppress> <20280,20278>//; s/,20280,20278//' ~/steps | sort; rm ~/steps")
+        .output;
+}
+
+// The real path, with the step prefix and threads, at the cost of a dry run.
+static void compare_steps(const char *version) {
+    const char *nvcc = recording_toolkit(prepare(version));
+    env_set("NVCC_SHIM_NVCC", nvcc);
+    env_set("NVCC_SHIM_JOBS", "2");
+    env_set("NVCC_SHIM_LOG", path_join(env_working_folder(), "log"));
+    write_file("k.o", "");
+    unsigned count = runs_in_full() ? 1000 : 30;
+    unsigned accepted = 0;
+    for (unsigned i = 0; i < count; i++) {
+        ArenaMark mark = arena_mark();
+        Strings arguments = command_line_make(seed_for(version, count + i), FOR_DRY_RUN);
+        spare_line(version, arguments);
+        bool succeeded = run(STRINGS(nvcc), arguments).succeeded;
+        const char *expected = take_steps();
+        if (succeeded) {
+            Answer shim = run(STRINGS(SHIM), arguments);
+            const char *got = take_steps();
+            cr_assert(shim.succeeded && text_equal(got, expected),
+                      "%s\nnvcc ran:\n%s\nthe shim ran:\n%s%s", describe(arguments), expected, got,
+                      buffer_text(shim.errors));
+        }
+        accepted += succeeded;
+        arena_release(mark);
+    }
+    cr_log_info("CUDA %s: nvcc ran the steps of %u of %u lines", version, accepted, count);
+    cr_assert_geq(accepted, count / 3);
+    assert_contains(read_file("log"), "\"step\":\"cicc ");
 }
 
 // What a compile left in a file, which is then removed. 0 when there is none.
@@ -139,6 +213,7 @@ static void compare_compiles(const char *version) {
     for (; objects < wanted; count++) { // compiles that fail are compared too, but are not enough
         cr_assert_lt(count, 10 * wanted);
         Strings arguments = command_line_make(seed_for(version, count), FOR_COMPILE);
+        spare_line(version, arguments);
         Answer plain = run(STRINGS(nvcc), arguments);
         uint64_t object = take_file("out.o");
         uint64_t depfile = take_file("out.d");
@@ -159,7 +234,6 @@ static uint64_t take_code(const char *cubin) {
 
 Test(differential, overridden_ptxas_options_go_with_their_warning) {
     const char *nvcc = prepare("13.0");
-    env_set("NVCC_SHIM_DISABLE", NULL);
     Strings arguments =
         text_split("-cubin k.cu -Xptxas -O3,-dlcm=ca -Xptxas -O0,--def-load-cache,cg", " ");
     assert_contains(buffer_text(run(STRINGS(nvcc), arguments).errors), redefinition);
@@ -193,6 +267,9 @@ static void compare_table_with_help(const char *version) {
     }                                                                                              \
     Test(differential, dry_runs_##name) {                                                          \
         compare_dry_runs(version);                                                                 \
+    }                                                                                              \
+    Test(differential, steps_##name) {                                                             \
+        compare_steps(version);                                                                    \
     }                                                                                              \
     Test(differential, compiles_##name) {                                                          \
         compare_compiles(version);                                                                 \

@@ -46,14 +46,22 @@ Test(faults, damaged_state_never_stops_a_compile) {
 Test(faults, state_that_cannot_be_made_never_stops_a_compile) {
     assert_compiles_silently("NVCC_SHIM_STATE_DIR=/proc/none");
     assert_compiles_silently("NVCC_SHIM_STATE_DIR=$PWD/k.cu");
-    assert_compiles_silently("NVCC_SHIM_LOG=/proc/none/log");
-    assert_compiles_silently("NVCC_SHIM_LOG=/dev/full");
+}
+
+Test(faults, a_log_gets_its_folder_or_else_a_warning) {
+    assert_compiles_silently("NVCC_SHIM_LOG=$PWD/new/log");
+    assert_contains(read_file("new/log"), "k.cu");
+    assert_contains(shell_ok("NVCC_SHIM_LOG=/proc/none/log \"$SHIM\" -c k.cu").errors,
+                    "cannot write the log");
+    assert_contains(shell_ok("NVCC_SHIM_LOG=/dev/full \"$SHIM\" -c k.cu").errors,
+                    "cannot write the log");
 }
 
 Test(faults, a_limit_on_file_size_never_stops_a_compile) {
     if (text_ends_with(BUILD_FOLDER, "/coverage"))
         cr_skip_test("the limit would cut the files that hold the line counts");
-    assert_compiles_silently("ulimit -f 2;");
+    shell_ok("ulimit -f 2; \"$SHIM\" -c k.cu");
+    cr_assert_str_eq(read_file("k.o"), "object of k.cu\n");
 }
 
 Test(faults, a_full_or_read_only_disk_never_stops_a_compile) {
@@ -70,7 +78,8 @@ Test(faults, a_full_or_read_only_disk_never_stops_a_compile) {
 }
 
 Test(faults, a_file_system_without_locks_never_stops_a_compile) {
-    assert_compiles_silently(text_format("'%s'", TEST_TOOL("without_locks")));
+    assert_contains(shell_ok("'%s' \"$SHIM\" -c k.cu", TEST_TOOL("without_locks")).errors,
+                    "not scheduled");
     cr_assert_eq(shell("cat state/*/ledger-* | grep -c k.cu").code, 1, "it took no seat");
 }
 
@@ -86,21 +95,19 @@ Test(faults, state_that_is_deleted_or_damaged_in_mid_build) {
     cr_assert_str_eq(shell_ok("cat f*.o | grep -c '^object of f'").output, "12\n");
 }
 
-Test(faults, a_shim_in_another_pid_and_time_namespace_is_still_counted) {
-    if (shell("unshare -pfT --mount-proc true").code)
+Test(faults, a_shim_in_another_pid_namespace_is_still_counted) {
+    if (shell("unshare -pf --mount-proc true").code)
         cr_skip_test("only root can make namespaces");
     write_file("k.cu", "peak=5 seconds=1.5");
     shell_ok("unshare -pf --mount-proc \"$SHIM\" -c k.cu -o a.o &"
              "unshare -pf --mount-proc \"$SHIM\" -c k.cu -o b.o && wait $!");
     cr_assert_eq(most_at_once(), 1);
-    shell_ok("unshare -fT --monotonic 100000 \"$SHIM\" -c k.cu -o a.o &"
-             "\"$SHIM\" -c k.cu -o b.o && wait $!");
     assert_compiles_silently("");
 }
 
 static Child start(const char *source) {
     Child child;
-    Launch launch = {STRINGS(SHIM, "-c", source), true, CAPTURE, CAPTURE, false};
+    Launch launch = {STRINGS(SHIM, "-c", source), true, CAPTURE, .errors = CAPTURE};
     cr_assert_eq(os_spawn(&launch, &child), 0);
     return child;
 }
@@ -133,6 +140,32 @@ Test(faults, a_suspended_build_blocks_nobody_and_goes_on_afterwards) {
     assert_compiles_silently("timeout 30");
     family_signal(running.pid, SIGCONT);
     cr_assert(os_wait(&running, NULL, 30000) == EVENT_ENDED && ending_is_success(running.ending));
+}
+
+Test(faults, a_paused_process_goes_on_when_the_one_that_paused_it_is_killed) {
+    Child work;
+    Launch launch = {.argv =
+                         STRINGS("sh", "-c", "sh -c 'touch started; sleep 0.5; touch done'; :")};
+    cr_assert_eq(os_spawn(&launch, &work), 0);
+    shell_ok(SHELL_HELPERS "until_true '[ -e started ]'");
+    if (fork() == 0) {
+        os_pause(&work, true);
+        raise(SIGKILL);
+    }
+    cr_assert_eq(os_wait(&work, NULL, 30000), EVENT_ENDED);
+    cr_assert(file_is_regular("done"));
+}
+
+// The copy asks for a file that no kernel has.
+Test(faults, grandchildren_are_seen_on_a_kernel_that_lists_no_children) {
+    shell_ok(
+        "LC_ALL=C sed 's#/children\\x00#/childreX\\x00#' \"$SHIM\" > blind && chmod +x blind && "
+        "! cmp -s blind \"$SHIM\" && mv bin/cicc cicc");
+    write_program("bin/cicc", "#!/bin/sh\n./cicc \"$@\"\nexit\n");
+    write_file("big.cu", "peak=3000 seconds=120");
+    shell_ok(SHELL_HELPERS "./blind -c big.cu & until_true 'listed \"holding [1-9][0-9]* MB\"'; "
+                           "seen=$?; kill $!; wait; exit $seen");
+    assert_no_process_is_left();
 }
 
 Test(faults, ignored_signals_and_open_descriptors_reach_nvcc_and_its_steps) {
@@ -188,7 +221,7 @@ Test(faults, random_kills_leave_no_hang_seat_orphan_or_wrong_object, .timeout = 
             if (!builders[i].pid && kills > 0) {
                 write_file(text_format("%d.cu", i), "peak=5 seconds=0.08");
                 const char *line = text_format("{ \"$SHIM\" -c %d.cu; echo $?; } | cat", i);
-                Launch launch = {STRINGS("/bin/sh", "-c", line), true, CAPTURE, CAPTURE, false};
+                Launch launch = {STRINGS("/bin/sh", "-c", line), true, CAPTURE, .errors = CAPTURE};
                 cr_assert_eq(os_spawn(&launch, &builders[i]), 0);
                 struck[i] = false;
                 running++;

@@ -65,6 +65,68 @@ Test(steps, threads_keep_an_error_of_a_step_without_the_prefix) {
     assert_as_serial(kernel, "-Xfatbin --no-such-option", "fatbinary fatal");
 }
 
+Test(steps, threads_do_not_wake_the_jobserver_option) {
+    assert_as_serial(kernel, "--jobserver", "exit 0");
+}
+
+// A host compiler that runs a line of shell before the file's last step.
+static void write_host_compiler(const char *line) {
+    write_program(
+        "host/g++",
+        text_format("#!/bin/sh\ncase \" $* \" in *' -c '*) %s;; esac\nexec g++ \"$@\"\n", line));
+}
+
+Test(steps, nothing_of_the_shims_reaches_a_steps_environment) {
+    write_host_compiler("env | grep -v '^_=' | sort");
+    shell_ok("set -- -ccbin host/g++ -c k.cu " TARGETS "; \"$NVCC_SHIM_NVCC\" \"$@\" > plain && "
+             "grep -q ^CICC_PATH= plain && \"$SHIM\" \"$@\" | diff plain -");
+}
+
+Test(steps, output_of_any_size_comes_whole_in_little_memory) {
+    write_host_compiler("seq 15000000 >&2");
+    cr_assert_str_eq(
+        shell_ok("ulimit -d 100000; \"$SHIM\" -ccbin host/g++ -x c++ -c /dev/null 2>&1 | cksum")
+            .output,
+        shell_ok("seq 15000000 | cksum").output);
+}
+
+Test(steps, a_signal_loses_nothing_that_was_printed) {
+    write_file("k.cu", "__global__ void k() { int unused; }\n");
+    write_host_compiler("echo so far >&2; sleep 0.2; touch started; exec sleep 600");
+    Strings ways = STRINGS("TERM " TARGETS, "KILL " TARGETS, "TERM", "KILL -v");
+    VEC_EACH (way, &ways) {
+        const char *printed =
+            shell_ok(SHELL_HELPERS "rm -f started; set -- %s; signal=$1; shift;"
+                                   "{ \"$SHIM\" -ccbin host/g++ -c k.cu \"$@\" & until_true '[ -e "
+                                   "started ]'; kill -$signal $!; } 2>&1 | cat",
+                     *way)
+                .output;
+        assert_contains(printed, "never referenced");
+        assert_contains(printed, "so far");
+        assert_lacks(strstr(printed, "so far") + 1, "so far");
+    }
+}
+
+Test(steps, the_shim_may_be_deleted_during_a_compile) {
+    write_program("host/g++", "#!/bin/sh\ncase $* in *k.cu*) rm -f shim;; esac\nexec g++ \"$@\"\n");
+    shell_ok("cp \"$SHIM\" shim && ./shim -ccbin host/g++ -c k.cu && test ! -e shim");
+}
+
+Test(steps, an_edit_in_a_very_long_options_file_keeps_the_command_short) {
+    write_file("k.c", "const char text[] = TEXT;\n");
+    write_file("flags", "-O1 -O2 -DTEXT=\\\\\\\"a\\ b\\\\\\\"\n");
+    shell_ok("seq 60000 | sed 's|.*|-L%s&|' >> flags", "/a/folder/for/libraries/with/a/long/name/");
+    shell_ok("\"$NVCC_SHIM_NVCC\" -optf flags -c k.c -o plain.o && \"$SHIM\" -optf flags -c k.c && "
+             "cmp plain.o k.o");
+}
+
+Test(steps, a_program_under_run_sees_nvccs_variables) {
+    write_file("main.c", "#include <stdio.h>\n#include <stdlib.h>\n"
+                         "int main() { printf(\"%d %s\", X, getenv(\"NVCC_APPEND_FLAGS\")); }\n");
+    cr_assert_str_eq(shell_ok("NVCC_APPEND_FLAGS=-DX=1 \"$SHIM\" -Os --run main.c").output,
+                     "1 -DX=1");
+}
+
 Test(steps, a_missing_tool_fails_as_it_would_without_the_shim) {
     write_program("host/gcc", "#!/bin/sh\ncase \"$*\" in *cpp4.ii*) rm host/gcc;; esac\n"
                               "exec gcc \"$@\"\n");
@@ -109,7 +171,7 @@ Test(steps, a_signal_leaves_no_step_and_no_temporary_file) {
         signal(signals[i], SIG_DFL);
         Child shim;
         Launch launch = {STRINGS(env_get("SHIM"), "-c", "k.cu", "-Xcompiler=-Bslow"), true, CAPTURE,
-                         CAPTURE, false};
+                         .errors = CAPTURE};
         cr_assert_eq(os_spawn(&launch, &shim), 0);
         shell_ok(SHELL_HELPERS "until_true '[ -s k.o ]'");
         kill(shim.pid, signals[i]);

@@ -64,20 +64,93 @@ Test(stubs, each_source_of_one_command_is_judged_alone) {
     cr_assert_eq(own_stub_in("program"), 't');
 }
 
-Test(stubs, deciding_in_advance_gives_the_same_object) {
-    use_toolkit("13.0");
-    shell_ok("\"$SHIM\" " STRICT " -objtemp -c offers.cu && mv offers.o by-steps.o");
-    shell_ok("\"$SHIM\" --explain " STRICT " -objtemp -c offers.cu | tail -n 1 | sh");
-    shell_ok("cmp offers.o by-steps.o");
+static const char *aliases_in(const char *object) {
+    return shell_ok("readelf -sWC %s | sed -n 's/.* FUNC *WEAK *HIDDEN *[0-9]* //p' | sort", object)
+        .output;
 }
 
-Test(stubs, a_dry_run_preprocesses_as_the_host_does_and_leaves_nothing) {
+static const char offered[] = "void put<char>(char*)\nvoid put<int>(int*)\nvoid put<long>(long*)\n";
+
+Test(stubs, only_the_offered_kernels_get_aliases) {
+    use_toolkit("13.0");
+    write_file("k.cu", "namespace a { template <class T, unsigned N> __global__ void k(T *) {} }\n"
+                       "template __global__ void a::k<float, 3>(float *);\n"
+                       "typedef short Small;\ntemplate <class T> __global__ void j(T *) {}\n"
+                       "template __global__ void j<Small>(Small *);\n"
+                       "template <class T> static __global__ void own(T *) {}\n"
+                       "template __global__ void own<int>(int *);\n"
+                       "void f() { a::k<float, 4><<<1, 1>>>(0); }\n");
+    shell_ok("NVCC_SHIM_LOG=log \"$SHIM\" -O3 -c k.cu");
+    cr_assert_str_eq(aliases_in("k.o"), "void a::k<float, 3u>(float*)\nvoid j<short>(short*)\n");
+    assert_contains(read_file("log"), "\"_ZN1a1kIfLj3EEEvPT_\"");
+    assert_lacks(read_file("log"), "static-global-template-stub");
+    Outcome explained = shell_ok("\"$SHIM\" --explain -O3 -c k.cu");
+    assert_contains(explained.output, "gets a weak alias");
+    assert_lacks(explained.output, "static-global-template-stub");
+}
+
+Test(stubs, the_object_is_the_same_when_the_steps_do_not_come_back) {
+    use_toolkit("13.0");
+    shell_ok("\"$SHIM\" " STRICT " -objtemp -c offers.cu && mv offers.o by-steps.o");
+    shell_ok("\"$SHIM\" " STRICT " -objtemp -c offers.cu -v && cmp offers.o by-steps.o");
+    cr_assert_str_eq(aliases_in("offers.o"), offered);
+}
+
+Test(stubs, aliases_reach_an_object_of_very_many_sections) {
+    use_toolkit("13.0");
+    shell_ok("seq 66000 | sed 's/.*/.section .s&,\"a\"/' > many.s && echo .text >> many.s");
+    write_file("many.cu", "asm(\".include \\\"many.s\\\"\");\n#include \"offers.cu\"\n");
+    shell_ok("\"$SHIM\" -I. -Xcompiler=-ffunction-sections -c many.cu launches.cu && "
+             "\"$SHIM\" many.o launches.o");
+    cr_assert_str_eq(aliases_in("many.o"), offered);
+    assert_contains(shell_ok("readelf -SW many.o | tail -n 12").output, ".symtab_shndx");
+}
+
+Test(stubs, per_file_gives_the_flag_that_explain_shows) {
+    use_toolkit("13.0");
+    env_set("NVCC_SHIM_STUB_MODE", "per-file");
+    shell_ok("NVCC_SHIM_LOG=log \"$SHIM\" " STRICT " -objtemp -c offers.cu && mv offers.o ran.o");
+    shell_ok("\"$SHIM\" --explain " STRICT " -objtemp -c offers.cu | tail -n 1 | sh");
+    shell_ok("cmp offers.o ran.o");
+    assert_contains(read_file("log"), "--static-global-template-stub=false");
+}
+
+Test(stubs, a_look_in_advance_preprocesses_as_the_host_does_and_leaves_nothing) {
     use_toolkit("13.2");
+    env_set("NVCC_SHIM_STUB_MODE", "per-file");
     write_file("host.cu", "#ifndef __CUDA_ARCH__\n#include \"offers.cu\"\n#endif\n");
     env_set("NVCC_APPEND_FLAGS", "-MD -MF deps -keep -o out.o");
     assert_lacks(shell_ok("\"$SHIM\" --dryrun -I. -c host.cu").errors, "--static-host-stub");
     assert_contains(shell_ok("\"$SHIM\" --dryrun -c launches.cu").errors, "--static-host-stub");
     cr_assert_str_empty(shell("ls deps out.o *.ii tmp/tmpxft*").output);
+}
+
+// With -v, a call that also links keeps its objects out of the shim's reach.
+Test(stubs, a_link_that_only_weak_stubs_could_mend_is_explained) {
+    use_toolkit("13.0");
+    shell_ok("\"$SHIM\" -c launches.cu");
+    Outcome failed = shell("\"$SHIM\" -v -I. offers.cu launches.o");
+    cr_assert_neq(failed.code, 0);
+    assert_contains(failed.errors, "NVCC_SHIM_STUB_MODE=per-file");
+    shell_ok("NVCC_SHIM_STUB_MODE=per-file \"$SHIM\" -v -I. offers.cu launches.o");
+}
+
+Test(stubs, an_extern_template_beside_its_body_is_explained) {
+    use_toolkit("13.0");
+    write_file("k.cu", "template <class T> __global__ void k(T *) {}\n"
+                       "extern template __global__ void k<int>(int *);\n"
+                       "void f() { k<int><<<1, 1>>>(0); }\n");
+    assert_contains(shell("\"$SHIM\" " STRICT " -c k.cu").errors, "keep the body out of this file");
+}
+
+Test(stubs, generated_programs_are_the_same_as_with_plain_nvcc) {
+    const char *seed = env_get("SHIM_TEST_SEED");
+    Outcome compared =
+        shell_ok("python3 '" SOURCE_FOLDER "/tests/programs/compare.py' --shim \"$SHIM\" "
+                 "--nvcc '%s' --seed '%s' %s",
+                 real_nvcc("13.0"), seed ? seed : "1",
+                 env_get("SHIM_TEST_ALL") ? "--files 60" : "--programs 50");
+    cr_log_info("%s", text_trim(compared.output));
 }
 
 Test(stubs, the_toolkits_own_headers_turn_no_file_weak) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/arena.h"
 #include "rules/stub_scan.h"
 
 enum { WINDOW_SIZE = 64 << 10 };
@@ -16,7 +17,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     size_t padding = WINDOW_SIZE - size / 2;
     memset(padded, ';', padding);
     memcpy(padded + padding, data, size);
-    if (stub_scan_text((const char *)data, size) != stub_scan_text(padded, padding + size))
+    ArenaMark before = arena_mark();
+    ScanInput input = {.text = (const char *)data, .size = size};
+    Kernels kernels = stub_scan(input);
+    if (kernels.count != stub_scan((ScanInput){.text = padded, .size = padding + size}).count)
         abort();
+    stub_scan_finds_use(input, kernels);
+    arena_release(before);
     return 0;
 }

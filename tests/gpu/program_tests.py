@@ -96,6 +96,15 @@ def test_two_files_keep_their_own_kernel_template(box: Sandbox) -> None:
     expect_equal(build_and_run(box, "own_a own_b"), "a=1 b=1\n")
 
 
+def test_generated_programs_launch_the_right_kernels(box: Sandbox) -> None:
+    if box.machine.toolkit.version < (13, 0):
+        raise Skip("before CUDA 13, nvcc itself launches one kernel for several files")
+    compare = shlex.quote(str(SOURCE / "tests/programs/compare.py"))
+    nvcc = shlex.quote(str(box.machine.toolkit.nvcc))
+    target = f"--target sm_{box.machine.gpu}"
+    box.run(f"python3 {compare} --shim nvcc-shim --nvcc {nvcc} {target} --launch --programs 25")
+
+
 def test_the_functions_that_glibc_also_declares(box: Sandbox) -> None:
     source = shlex.quote(str(SOURCE / "tests/cases/glibc_math.cu"))
     box.run(f"nvcc-shim -arch=sm_{box.machine.gpu} {source} -o program && ./program")

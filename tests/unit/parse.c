@@ -264,12 +264,13 @@ static Plan *planned(const char *line, const char *cache) {
     return plan;
 }
 
-Test(parse, the_steps_decide_on_stubs_only_when_they_come_back) {
-    cr_assert(planned("-c a.cu b.cu", NULL)->stubs_undecided);
-    cr_assert(planned("-c a.cu", "ccache")->stubs_undecided);
-    cr_assert_not(planned("-c a.cu", "/bin/sccache")->stubs_undecided);
-    Strings lines = STRINGS("-c a.cu -v", "-c a.cu --dryrun", "-c a.cu --cicc-prefix=time",
-                            "-c CMakeCUDACompilerABI.cu", "-E a.cu");
+Test(parse, stubs_are_left_to_the_run_only_when_it_can_reach_the_object) {
+    cr_assert(planned("a.cu b.cu", NULL)->stubs_undecided);
+    cr_assert(planned("a.cu", "ccache")->stubs_undecided);
+    cr_assert(planned("-c a.cu", "/bin/sccache")->stubs_undecided);
+    cr_assert(planned("-c a.cu -v", NULL)->stubs_undecided);
+    Strings lines =
+        STRINGS("a.cu -v", "-lib a.cu --cicc-prefix=time", "CMakeCUDACompilerABI.cu", "-E a.cu");
     VEC_EACH (line, &lines) {
         Plan *plan = planned(*line, NULL);
         cr_expect(!plan->stubs_undecided && !plan_prefixes_steps(plan), "%s", *line);

@@ -20,6 +20,7 @@
 #include "os/posix/family.h"
 #include "os/posix/guardian.h"
 #include "os/posix/signals.h"
+#include "os/stream.h"
 
 enum { TIME_TO_TIDY_MS = 200 };
 
@@ -27,12 +28,12 @@ enum { TIME_TO_TIDY_MS = 200 };
 typedef struct {
     int reader; // -1 when inherited or finished
     int writer;
-    int relay_to; // -1 unless relayed
-    Buffer *kept;
 } Tap;
 
 struct ChildHandles {
+    Launch launch;
     Tap taps[2];
+    Pause pause;
     uint64_t mapped_bytes;
     bool ended;
 };
@@ -54,12 +55,12 @@ static bool open_terminal(int ends[2]) {
 }
 
 // A stream that cannot be tapped is inherited.
-static Tap open_tap(Stream stream, bool as_terminal, int own_stream, Buffer *kept) {
+static Tap open_tap(Stream stream, bool as_terminal) {
     int ends[2];
     if (stream == INHERIT || !((as_terminal && open_terminal(ends)) || pipe2(ends, O_CLOEXEC) == 0))
         return (Tap){.reader = -1, .writer = -1};
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
-    return (Tap){ends[0], ends[1], stream == RELAY ? own_stream : -1, kept};
+    return (Tap){ends[0], ends[1]};
 }
 
 static void close_end(int *end) {
@@ -69,7 +70,8 @@ static void close_end(int *end) {
 }
 
 // Takes one block. False when there is nothing more for now.
-static bool read_tap(Tap *tap) {
+static bool read_tap(Child *child, int index) {
+    Tap *tap = &child->handles->taps[index];
     if (tap->reader < 0)
         return false;
     char block[16384];
@@ -79,10 +81,7 @@ static bool read_tap(Tap *tap) {
             close_end(&tap->reader);
         return false;
     }
-    if (tap->relay_to >= 0)
-        file_write_at(tap->relay_to, block, (size_t)size, -1);
-    if (tap->relay_to < 0 || tap->kept->count < RELAY_KEPT)
-        buffer_add(tap->kept, block, (size_t)size);
+    stream_deliver(&child->handles->launch, child, STDOUT_FILENO + index, block, (size_t)size);
     return true;
 }
 
@@ -96,7 +95,9 @@ typedef struct {
 // Runs in the child, on the parent's memory, while the parent is suspended.
 static int become_program(void *context) {
     Birth *birth = context;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    // A guardian finds the child's descendants through it, so then it must outlive this process.
+    if (!guardian_is_wanted())
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != birth->parent)
         _exit(127);
     if (birth->launch->no_input)
@@ -113,12 +114,11 @@ static int become_program(void *context) {
 
 int os_spawn(const Launch *launch, Child *child) {
     signals_catch();
-    family_mark();
-    guardian_renew();
     *child = (Child){.handles = NEW(struct ChildHandles)};
+    child->handles->launch = *launch;
     Tap *taps = child->handles->taps;
-    taps[0] = open_tap(launch->output, false, STDOUT_FILENO, &child->output);
-    taps[1] = open_tap(launch->errors, launch->errors_on_terminal, STDERR_FILENO, &child->errors);
+    taps[0] = open_tap(launch->output, false);
+    taps[1] = open_tap(launch->errors, launch->errors_on_terminal);
 
     // As posix_spawn does it, which cannot ask for a signal on the parent's death. execvp copies
     // argv to the stack to run a script with no #! line. Only the pages used are ever touched.
@@ -137,6 +137,8 @@ int os_spawn(const Launch *launch, Child *child) {
     }
     if (birth.error)
         waitpid(child->pid, NULL, 0);
+    if (!error)
+        guardian_renew(child->pid);
     return error ? uv_translate_sys_error(error) : 0;
 }
 
@@ -147,6 +149,7 @@ static bool reap(Child *child, int options) {
     if (handles->ended || wait4(child->pid, &status, options, &usage) == 0)
         return handles->ended;
     handles->ended = true;
+    family_resume(&handles->pause);
     child->ending = WIFSIGNALED(status) ? (Ending){.signal = WTERMSIG(status)}
                                         : (Ending){.code = (uint32_t)WEXITSTATUS(status)};
     // The kernel's high-water mark catches a peak between measurements, but counts mapped files.
@@ -155,7 +158,7 @@ static bool reap(Child *child, int options) {
         child->peak_bytes = resident - handles->mapped_bytes;
     // All that it wrote is in the pipes by now. A server that it started may keep them open.
     for (int i = 0; i < 2; i++) {
-        while (read_tap(&handles->taps[i]))
+        while (read_tap(child, i))
             continue;
         close_end(&handles->taps[i].reader);
     }
@@ -198,7 +201,7 @@ Event os_wait(Child *child, Bell *bell, int timeout_ms) {
             continue;
         for (int i = 0; i < 2; i++)
             if (watched[i].revents)
-                read_tap(&taps[i]);
+                read_tap(child, i);
         char rings[256];
         if (watched[2].revents && read(watched[2].fd, rings, sizeof rings) > 0)
             return EVENT_RUNG;
@@ -222,7 +225,10 @@ uint64_t os_measure(Child *child) {
 }
 
 void os_pause(Child *child, bool paused) {
-    family_signal(child->pid, paused ? SIGSTOP : SIGCONT);
+    if (paused)
+        family_pause(child->pid, &child->handles->pause);
+    else
+        family_resume(&child->handles->pause);
 }
 
 void os_kill(Child *child) {
@@ -240,6 +246,10 @@ void os_kill(Child *child) {
 bool os_was_killed(Ending ending) {
     // The second is how a shell, and so nvcc, reports the first.
     return ending.signal == SIGKILL || ending.code == 128 + SIGKILL;
+}
+
+size_t os_longest_command(void) {
+    return (size_t)sysconf(_SC_ARG_MAX) / 2;
 }
 
 int os_exec(Strings argv) {

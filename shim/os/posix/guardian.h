@@ -2,10 +2,15 @@
 // for the shim's end of a pipe to close. A child that ends at once does not get one.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
 
+bool guardian_is_wanted(void);
+// Names the one file that the clean-up needs.
+void guardian_keep_open(int file);
 // A new child has started, which the guardian must know of.
-void guardian_renew(void);
+void guardian_renew(pid_t child);
 // Starts the guardian if it is due or has been killed.
 // Returns when to call again, by uv_hrtime, or UINT64_MAX.
 uint64_t guardian_attend(void);

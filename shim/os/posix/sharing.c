@@ -7,8 +7,10 @@
 #include <unistd.h>
 
 #include "base/arena.h"
-#include "base/text.h"
+#include "base/file.h"
 #include "os/posix/bell.h"
+#include "os/posix/guardian.h"
+#include "os/system.h"
 
 static struct flock lock_range(uint32_t number, short type) {
     return (struct flock){.l_type = type, .l_whence = SEEK_SET, .l_start = number, .l_len = 1};
@@ -68,18 +70,17 @@ void os_bell_ring(const char *path) {
     close(fifo);
 }
 
-int os_scratch_file(const char **path) {
-    int file = memfd_create("nvcc-shim", MFD_CLOEXEC);
-    if (file >= 0 && !(*path = os_descriptor_path(file))) {
-        close(file);
-        return -1;
-    }
+int os_scratch_file(void) {
+    int file = open(os_temporary_folder(), O_TMPFILE | O_RDWR | O_APPEND | O_CLOEXEC, 0600);
+    // Some file systems, such as NFS, have no files without names.
+    if (file < 0 && (file = memfd_create("nvcc-shim", MFD_CLOEXEC)) >= 0)
+        fcntl(file, F_SETFL, O_APPEND);
+    guardian_keep_open(file);
     return file;
 }
 
-const char *os_descriptor_path(int file) {
+const char *os_process_folder(void) {
     // The link, not getpid, names this process when /proc belongs to another pid namespace.
-    char pid[16];
-    ssize_t length = readlink("/proc/self", pid, sizeof pid);
-    return length > 0 ? text_format("/proc/%.*s/fd/%d", (int)length, pid, file) : NULL;
+    const char *pid = file_link_target("/proc/self");
+    return pid ? text_format("/proc/%s", pid) : NULL;
 }

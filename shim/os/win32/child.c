@@ -70,8 +70,8 @@ int os_spawn(const Launch *launch, Child *child) {
 
     HANDLE streams[] = {
         launch->no_input ? open_nothing() : NULL,
-        tap_open(&handles->taps[0], launch->output, FILE_STDOUT, &child->output),
-        tap_open(&handles->taps[1], launch->errors, FILE_STDERR, &child->errors),
+        tap_open(&handles->taps[0], launch, child, FILE_STDOUT),
+        tap_open(&handles->taps[1], launch, child, FILE_STDERR),
     };
     PROCESS_INFORMATION started;
     error = start_suspended(command, streams, &started);
@@ -181,6 +181,10 @@ bool os_was_killed(Ending ending) {
         if (ending.code == statuses[i])
             return true;
     return false;
+}
+
+size_t os_longest_command(void) {
+    return SIZE_MAX; // Windows counts characters instead: see windows_command_length.
 }
 
 // Windows has no exec, so the shim stays to hand on the exit code. The program gets a Ctrl-C too,

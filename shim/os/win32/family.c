@@ -170,6 +170,10 @@ void family_kill(HANDLE job) {
         continue;
 }
 
+// A job holds its processes whether or not their parents live.
+void os_adopt_orphans(void) {
+}
+
 void os_end_strays(void) {
     family_kill(all_descendants());
 }

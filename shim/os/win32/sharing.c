@@ -3,9 +3,11 @@
 #include <inttypes.h>
 
 #include "base/arena.h"
+#include "base/file.h"
 #include "base/hash.h"
-#include "base/text.h"
+#include "base/path.h"
 #include "base/windows_path.h"
+#include "os/system.h"
 #include "os/win32/bell.h"
 #include "os/win32/wide.h"
 
@@ -94,13 +96,12 @@ void os_bell_ring(const char *path) {
     CloseHandle(event);
 }
 
-// These two serve step prefixes, which are not used on Windows.
-int os_scratch_file(const char **path) {
-    *path = NULL;
-    return UV_ENOSYS;
+int os_scratch_file(void) {
+    const char *name = text_format("nvcc-shim-%lu-%" PRIx64, GetCurrentProcessId(), uv_hrtime());
+    int flags = UV_FS_O_RDWR | UV_FS_O_APPEND | UV_FS_O_CREAT | UV_FS_O_EXCL | UV_FS_O_TEMPORARY;
+    return file_open(path_join(os_temporary_folder(), name), flags, 0600);
 }
 
-const char *os_descriptor_path(int file) {
-    (void)file;
+const char *os_process_folder(void) {
     return NULL;
 }

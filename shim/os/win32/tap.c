@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/file.h"
+#include "os/stream.h"
 #include "os/win32/wide.h"
 
 enum { PIPE_SIZE = 65536 };
@@ -20,11 +21,11 @@ static void start_reading(Tap *tap) {
 }
 
 // Only a named pipe can be read without blocking.
-HANDLE tap_open(Tap *tap, Stream stream, int own_stream, Buffer *kept) {
-    if (stream == INHERIT)
+HANDLE tap_open(Tap *tap, const Launch *launch, Child *child, int stream) {
+    if ((stream == FILE_STDOUT ? launch->output : launch->errors) == INHERIT)
         return NULL;
-    const wchar_t *name = wide_from_text(text_format(
-        "\\\\.\\pipe\\nvcc-shim-%lu-%d-%" PRIx64, GetCurrentProcessId(), own_stream, uv_hrtime()));
+    const wchar_t *name = wide_from_text(text_format("\\\\.\\pipe\\nvcc-shim-%lu-%d-%" PRIx64,
+                                                     GetCurrentProcessId(), stream, uv_hrtime()));
     DWORD mode = PIPE_ACCESS_INBOUND | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE;
     HANDLE reader =
         CreateNamedPipeW(name, mode, PIPE_REJECT_REMOTE_CLIENTS, 1, 0, PIPE_SIZE, 0, NULL);
@@ -38,8 +39,9 @@ HANDLE tap_open(Tap *tap, Stream stream, int own_stream, Buffer *kept) {
     }
     tap->reader = reader;
     tap->reading.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL);
-    tap->relay_to = stream == RELAY ? own_stream : -1;
-    tap->kept = kept;
+    tap->launch = *launch;
+    tap->child = child;
+    tap->stream = stream;
     start_reading(tap);
     return writer;
 }
@@ -50,10 +52,7 @@ void tap_read(Tap *tap) {
         close_tap(tap);
         return;
     }
-    if (tap->relay_to >= 0)
-        file_write_at(tap->relay_to, tap->block, size, -1);
-    if (tap->relay_to < 0 || tap->kept->count < RELAY_KEPT)
-        buffer_add(tap->kept, tap->block, size);
+    stream_deliver(&tap->launch, tap->child, tap->stream, tap->block, size);
     start_reading(tap);
 }
 
