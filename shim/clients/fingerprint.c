@@ -24,10 +24,17 @@ static const char *const variables[] = {
     "_CL_",
 };
 
+static Front front_of(Caller caller) {
+    // A copy of ccache can bear the compiler's name. Only ccache sets both of these variables.
+    if (caller.kind == CALLER_OTHER && env_get("UNCACHED_ERR_FD") && env_get("CCACHE_DISABLE"))
+        return FRONT_CCACHE;
+    if (caller.kind == CALLER_CCACHE)
+        return FRONT_CCACHE;
+    return caller.kind == CALLER_SCCACHE ? FRONT_SCCACHE : FRONT_NONE;
+}
+
 Front fingerprint_front(void) {
-    CallerKind kind = caller_find().kind;
-    return kind == CALLER_CCACHE ? FRONT_CCACHE
-                                 : (kind == CALLER_SCCACHE ? FRONT_SCCACHE : FRONT_NONE);
+    return front_of(caller_find());
 }
 
 bool fingerprint_is_wanted(const Plan *plan) {
@@ -35,11 +42,11 @@ bool fingerprint_is_wanted(const Plan *plan) {
         return false;
     // A cache that was given -E is only passing the user's own call on.
     Caller caller = caller_find();
-    if (!caller.pid || strings_contain(os_process_arguments(caller.pid), "-E"))
+    if (caller.pid && strings_contain(os_process_arguments(caller.pid), "-E"))
         return false;
     // sccache also preprocesses a file of its own, to tell compilers apart, and that has no -x.
-    return caller.kind == CALLER_CCACHE ||
-           (caller.kind == CALLER_SCCACHE && strings_contain(plan->argv, "-x"));
+    Front front = front_of(caller);
+    return front == FRONT_CCACHE || (front == FRONT_SCCACHE && strings_contain(plan->argv, "-x"));
 }
 
 static uint64_t hash_small_file(uint64_t hash, const char *path) {

@@ -38,7 +38,7 @@ const char *launcher_plan(Plan *plan) {
         return NULL;
     if (!given) {
         Strings front = front_passed_on_by(plan);
-        plan->cache = front.count ? front.items[0] : NULL;
+        plan->cache = front.count && places_is_ccache(front.items[0]) ? front.items[0] : NULL;
         return NULL;
     }
     plan->cache = places_find_program(given);
