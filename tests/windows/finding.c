@@ -28,9 +28,10 @@ Test(finding, every_form_of_the_setting_names_the_same_program) {
         text_format("//server/share%s/bin/", slashed));
     VEC_EACH (form, &forms) {
         env_set("NVCC_SHIM_NVCC", *form);
-        assert_contains(shell_ok("shim --version").output, "release 12.6");
+        Outcome outcome = shell_ok("shim -c a.cu");
+        outcome.output = text_lower(outcome.output);
+        assert_ran(outcome, text_lower(with_backslashes(TOOLKIT)));
     }
-    assert_ran(shell_ok("shim -c a.cu"), with_backslashes(TOOLKIT));
 }
 
 Test(finding, a_launcher_argument_may_take_any_form) {
