@@ -121,8 +121,12 @@ void check_folders(Findings *findings, const Settings *settings) {
     const char *state =
         check_state(findings, settings->state_dir,
                     "nothing is learned, and no smoke kernel runs beside a compile");
-    const char *ledger =
-        check_state(findings, settings->ledger_dir, "parallel compiles cannot share out memory");
+    const char *ledger = schedule_ledger_folder(settings);
+    if (!ledger)
+        findings_warn(findings, "state",
+                      "no private folder has room and file locks, so parallel compiles cannot "
+                      "share out memory",
+                      "set NVCC_SHIM_STATE_DIR to a folder of your own on a local disk");
     if (state && ledger)
         findings_ok(findings, "state",
                     text_equal(state, ledger)

@@ -4,6 +4,7 @@
 #include "base/message.h"
 #include "base/path.h"
 #include "clients/clients.h"
+#include "clients/rebuilds.h"
 #include "commands.h"
 #include "diagnose/diagnose.h"
 #include "os/system.h"
@@ -237,12 +238,14 @@ void run_plan(const Plan *plan) {
         message_fatal("cannot run %s: %s", plan->cache ? plan->cache : plan->argv.items[0],
                       uv_strerror(run.nvcc.error));
 
-    if (!ending_is_success(ending))
-        explain_failure(&run);
-    else if (finish_objects(&run))
-        clients_finish(plan);
-    else
+    if (ending_is_success(ending) && !finish_objects(&run))
         ending.code = 1;
+    if (ending_is_success(ending)) {
+        clients_finish(plan);
+    } else {
+        rebuilds_tidy(plan);
+        explain_failure(&run);
+    }
     log_call(plan, run.steps, ending, (double)(uv_hrtime() - run.briefing.began) / 1e9);
     os_end(ending);
 }

@@ -28,12 +28,6 @@ const char *budget_describe(const Budget *budget) {
     return text_format("%s (%s, less a reserve)", text_size(budget->memory), budget->machine.limit);
 }
 
-uint32_t schedule_advised_jobs(const Settings *settings) {
-    // A waiting step keeps its slot, so light files get past heavy ones only with slots to spare.
-    // Twice the cores gains most of that, and the build's other compilers obey only -j.
-    return 2 * schedule_budget(settings).jobs;
-}
-
 const char *schedule_subject(const Plan *plan) {
     if (plan->sources.count)
         return plan->sources.items[0];

@@ -29,8 +29,6 @@ const char *budget_describe(const Budget *budget);
 bool schedule_can_spread(const Settings *settings);
 // The folder that holds the ledger, or NULL when there can be none.
 const char *schedule_ledger_folder(const Settings *settings);
-// The -j that lets the scheduler do best.
-uint32_t schedule_advised_jobs(const Settings *settings);
 // The file that a call's steps are known by: its first source, or else what it links.
 const char *schedule_subject(const Plan *plan);
 // Learns a call's hungriest step, for schedule_describe.

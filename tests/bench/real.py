@@ -50,11 +50,12 @@ def short_of_memory(rounds: int) -> None:
     print("Three Thrust sorts among forty small kernels, in 1100 MB")
     for _ in range(rounds):
         harness.forget_history()
-        serial = build(PLAIN, 1, 1100)
-        print_result("plain nvcc -j1", serial, serial.seconds)
-        print_result("shim -j8, from empty state", build(SHIMMED, 8, 1100), serial.seconds)
-        print_result("shim -j8, with history", build(SHIMMED, 8, 1100), serial.seconds)
-        print_result("plain nvcc -j8", build(PLAIN, 8, 1100), serial.seconds)
+        plain = {jobs: build(PLAIN, jobs, 1100) for jobs in (1, 2, 3, 4, 8)}
+        best = min(result.seconds for result in plain.values() if not result.kills)
+        for jobs, result in plain.items():
+            print_result(f"plain nvcc -j{jobs}", result, best)
+        print_result("shim -j8, from empty state", build(SHIMMED, 8, 1100), best)
+        print_result("shim -j8, with history", build(SHIMMED, 8, 1100), best)
 
 
 def ample_memory(rounds: int) -> None:
