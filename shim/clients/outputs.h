@@ -8,7 +8,7 @@ typedef struct {
     uint64_t variables; // Settings.variables_fingerprint
     uint64_t exec;      // the variables_fingerprint of --exec, or `variables` without it
     uint64_t build;     // which run of the build made it; 0 when unknown
-    uint64_t stamp;     // file_stamp, just after it was made
+    uint64_t stamp;     // file_stamp, just after it was made; 0 when a cache in front wrote it
 } Making;
 
 typedef struct {

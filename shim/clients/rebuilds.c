@@ -14,7 +14,9 @@
 #include "clients/fingerprint.h"
 #include "clients/stale.h"
 #include "os/origin.h"
+#include "os/process_table.h"
 #include "repairs/each.h"
+#include "toolkit/caller.h"
 
 // Set by --exec: its variables_fingerprint, a space, and a mark of this run.
 #define EXEC_VARIABLE "_NVCC_SHIM_EXEC_SETTINGS"
@@ -73,20 +75,35 @@ static bool is_part_of_build(const Plan *plan) {
     return !plan->is_probe && (plan->kind == CALL_COMPILE || plan->kind == CALL_LINK);
 }
 
-static Outputs outputs_of(const Plan *plan) {
-    Outputs outputs = {0};
-    const Settings *settings = plan->settings;
-    if (!is_part_of_build(plan) || !follows_settings(settings))
-        return outputs;
+static Output output_at(const Settings *settings, const char *path) {
     const char *exec = env_get(EXEC_VARIABLE);
     Making making = {settings->files_fingerprint, settings->variables_fingerprint,
                      exec ? strtoull(exec, NULL, 16) : settings->variables_fingerprint,
                      .build = outer_build().identity};
     const char *folder = env_working_folder();
+    return (Output){path_join(folder, path), folder, making};
+}
+
+static Outputs outputs_of(const Plan *plan) {
+    Outputs outputs = {0};
+    if (!is_part_of_build(plan) || !follows_settings(plan->settings))
+        return outputs;
     VEC_EACH (path, &plan->outputs)
         if (!path_is_stream(*path))
-            VEC_PUSH(&outputs, (Output){path_join(folder, *path), folder, making});
+            VEC_PUSH(&outputs, output_at(plan->settings, *path));
     return outputs;
+}
+
+// On a hit, ccache in front calls the shim only to preprocess, and then writes the object itself.
+static const char *object_of_ccache(const Plan *plan) {
+    if (plan->kind != CALL_PREPROCESS || plan->is_probe || !plan_change(plan, RULE_FINGERPRINT) ||
+        !follows_settings(plan->settings) || fingerprint_front() != FRONT_CCACHE)
+        return NULL;
+    Strings words = os_process_arguments(caller_find().pid);
+    for (size_t i = 1; i < words.count; i++)
+        if (text_equal(words.items[i - 1], "-o"))
+            return words.items[i];
+    return NULL;
 }
 
 static void say_uncached(const char *level, const char *text) {
@@ -110,6 +127,9 @@ void rebuilds_begin(const Plan *plan) {
     if (is_part_of_build(plan) && plan->settings->notes.count)
         say_notes_once(plan->settings);
     Outputs outputs = outputs_of(plan);
+    const char *cached = object_of_ccache(plan);
+    if (cached)
+        VEC_PUSH(&outputs, output_at(plan->settings, cached));
     if (!outputs.count)
         return;
     size_t count = stale_before_compile(plan->settings, outer_build().folder, outputs.items[0]);
@@ -132,6 +152,9 @@ void rebuilds_finish(const Plan *plan) {
     rebuilds_tidy(plan);
     if (plan_change(plan, RULE_DEPFILE))
         depfile_add(depfile_of(plan), files_for_depfile(plan));
+    const char *cached = object_of_ccache(plan);
+    if (cached)
+        outputs_add(plan->settings, outer_build().folder, output_at(plan->settings, cached));
     Outputs outputs = outputs_of(plan);
     VEC_EACH (output, &outputs) {
         output->making.stamp = file_stamp(output->path);
@@ -165,6 +188,10 @@ void rebuilds_before_exec(Settings *settings, Strings command) {
     Settings seen = with_command_variables(settings, command);
     env_set(EXEC_VARIABLE,
             text_format("%" PRIx64 " %" PRIx64, seen.variables_fingerprint, uv_hrtime()));
-    if (follows_settings(&seen))
-        stale_before_build(&seen, command);
+    Strings left = follows_settings(&seen) ? stale_before_build(&seen, command) : (Strings){0};
+    if (left.count)
+        message_warning("the settings have changed since ccache supplied %s%s; clean the build, or "
+                        "put ccache behind the shim with `launcher = ccache`",
+                        left.items[0],
+                        left.count > 1 ? text_format(" and %zu more", left.count - 1) : "");
 }

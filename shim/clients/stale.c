@@ -131,7 +131,7 @@ static void put_out_of_date(const Output *output, const char *tree) {
         file_remove(output->path);
 }
 
-static void review(const Settings *settings, const char *tree, Outputs outputs) {
+static void review(const Settings *settings, const char *tree, Outputs outputs, Strings *left) {
     const char *folder = NULL;
     uint64_t files = 0;
     VEC_EACH (output, &outputs) {
@@ -140,19 +140,24 @@ static void review(const Settings *settings, const char *tree, Outputs outputs) 
         folder = output->folder;
         // The build itself may have set variables, which it would only set again.
         Making was = output->making;
-        if (was.files != files || (was.variables != settings->variables_fingerprint &&
-                                   was.exec != settings->variables_fingerprint))
+        if (was.files == files && (was.variables == settings->variables_fingerprint ||
+                                   was.exec == settings->variables_fingerprint))
+            continue;
+        if (was.stamp)
             put_out_of_date(output, tree);
+        else if (file_is_regular(output->path))
+            strings_push(left, output->path);
     }
 }
 
-void stale_before_build(const Settings *settings, Strings command) {
+Strings stale_before_build(const Settings *settings, Strings command) {
     Scope scope = scope_of(command);
     // Every project lies under the home folder and the root.
     Strings projects = {0};
     VEC_EACH (folder, &scope.trees)
         if (!text_equal(*folder, env_get("HOME")) && !text_equal(*folder, path_parent(*folder)))
             strings_push(&projects, *folder);
+    Strings left = {0};
     Strings trees = outputs_trees(settings);
     VEC_EACH (tree, &trees) {
         bool is_whole = strings_contain(scope.trees, *tree) || is_in_any(*tree, projects);
@@ -161,6 +166,7 @@ void stale_before_build(const Settings *settings, Strings command) {
             is_partly |= path_is_inside(*project, *tree);
         Outputs outputs = is_whole || is_partly ? outputs_read(settings, *tree) : (Outputs){0};
         review(settings, *tree,
-               narrowed(is_whole ? outputs : made_in(outputs, projects), scope.outputs));
+               narrowed(is_whole ? outputs : made_in(outputs, projects), scope.outputs), &left);
     }
+    return left;
 }

@@ -147,6 +147,18 @@ Test(rebuilds, other_trees_and_rewritten_files_are_left_alone) {
     assert_marks("x/*.o y/*.o", "mine VALUE two two");
 }
 
+Test(rebuilds, exec_warns_of_a_hit_from_ccache_in_front) {
+    write_file("a.cu", read_file("a.cpp"));
+    env_set("CCACHE_COMPILERTYPE", "nvcc");
+    env_set("CCACHE", path_join(provided("ccache"), "bin/ccache"));
+    write_file("Makefile", "a.o: a.cu ; \"$$CCACHE\" \"$$SHIM\" -c a.cu -o a.o\n");
+    cr_assert_str_empty(
+        shell_ok(EXEC "make && NVCC_SHIM_ENABLE=one " EXEC "make && " EXEC "make").errors);
+    assert_marks("a.o", "VALUE");
+    cr_assert_str_empty(shell_ok(EXEC "make").errors);
+    assert_contains(shell_ok("NVCC_SHIM_ENABLE=one " EXEC "make").errors, "since ccache supplied");
+}
+
 Test(rebuilds, the_record_stays_small_and_whole_in_parallel) {
     Settings settings = {.state_dir = "../state"};
     const char *tree = env_working_folder();
