@@ -5,7 +5,7 @@ PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 # Only make's command line changes these. In the environment they mean other things: conda sets BUILD.
 BUILD := build
-OS_FOLDER := posix
+OS_FOLDER := linux
 EXE :=
 
 PROGRAM := $(BUILD)/nvcc-shim$(EXE)

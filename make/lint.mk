@@ -10,14 +10,17 @@ PYTHON_FILES = $(call find_files,scripts tests examples,-name '*.py')
 TIDY_FLAGS = $(SHIM_FLAGS) $(TEST_DEFINES)
 tidy/shim/os/win32/% tidy/tests/windows/programs/%: TIDY_FLAGS += --target=$(MINGW) $(WINDOWS_CPPFLAGS)
 
-.PHONY: lint lint-format lint-shell lint-python
+.PHONY: lint lint-layers lint-format lint-shell lint-python
 
 lint:
 	@scripts/provide $(BUILD_PACKAGES) libcriterion-dev clang-format clang-tidy shellcheck python-linters
 	@$(MAKE) --no-print-directory windows-libraries
 	@$(MAKE) $(IN_PARALLEL) --keep-going --output-sync=target \
-	    lint-format lint-shell lint-python $(C_FILES:%=tidy/%)
+	    lint-layers lint-format lint-shell lint-python $(C_FILES:%=tidy/%)
 	@echo 'lint: no findings'
+
+lint-layers:
+	@scripts/check-layers
 
 lint-format:
 	@clang-format --dry-run --Werror $(FORMATTED_FILES)

@@ -3,9 +3,10 @@
 
 #include "base/arena.h"
 #include "base/json.h"
-#include "base/message.h"
 #include "base/text.h"
-#include "commands.h"
+#include "commands/commands.h"
+#include "os/handoff.h"
+#include "os/message.h"
 #include "os/system.h"
 #include "run/run.h"
 #include "schedule/nesting.h"
@@ -57,6 +58,7 @@ static int help_command(Strings arguments) {
 int main(int argc, char **argv) {
     Strings arguments = os_start(argc, argv);
     json_use_arena();
+    message_uncached_stream(); // It is found now, before a file of the shim's can take its number.
     if (!arguments.count)
         return help_command(arguments);
     if (!text_equal(arguments.items[0], STEP_COMMAND))
@@ -71,6 +73,6 @@ int main(int argc, char **argv) {
     Toolkit toolkit;
     message_fatal_if(toolkit_find_for(&settings, invocation, &toolkit));
     Plan plan;
-    message_fatal_if(plan_make(&settings, &toolkit, invocation, &plan));
+    message_fatal_if(run_make_plan(&settings, &toolkit, invocation, NULL, &plan));
     run_plan(&plan);
 }

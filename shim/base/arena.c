@@ -1,10 +1,9 @@
 #include "base/arena.h"
 
 #include <stdalign.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "base/message.h"
 
 // Sanitizer builds set this to 0, so that each allocation has bounds of its own.
 #ifndef ARENA_CHUNK_SIZE
@@ -25,8 +24,10 @@ void *arena_alloc(size_t size) {
     if (!newest || start + size > newest->size) {
         size_t chunk_size = size > ARENA_CHUNK_SIZE ? size : ARENA_CHUNK_SIZE;
         ArenaChunk *chunk = malloc(sizeof *chunk + chunk_size);
-        if (!chunk)
-            message_fatal("out of memory");
+        if (!chunk) {
+            fputs("nvcc-shim: error: out of memory\n", stderr);
+            exit(1);
+        }
         *chunk = (ArenaChunk){.previous = newest, .size = chunk_size};
         newest = chunk;
         start = 0;

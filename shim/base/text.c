@@ -50,13 +50,18 @@ char *text_copy(const char *text, size_t length) {
     return memcpy(arena_alloc(length + 1), text, length);
 }
 
-const char *text_format(const char *format, ...) {
+const char *text_format_list(const char *format, va_list values) {
     Buffer buffer = {0};
+    add_formatted(&buffer, format, values);
+    return buffer.items;
+}
+
+const char *text_format(const char *format, ...) {
     va_list values;
     va_start(values, format);
-    add_formatted(&buffer, format, values);
+    const char *text = text_format_list(format, values);
     va_end(values);
-    return buffer.items;
+    return text;
 }
 
 const char *text_trim(const char *text) {

@@ -1,12 +1,20 @@
 // Strings. Results live in the arena, and arguments are never changed.
 #pragma once
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #include "base/vec.h"
-#include "os/format.h"
+
+// Has the compiler check a printf-like function's arguments. To MinGW's gcc, `printf` means
+// msvcrt's.
+#ifdef __clang__
+#define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+#else
+#define PRINTF_LIKE(string, first) __attribute__((format(gnu_printf, string, first)))
+#endif
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -20,6 +28,7 @@ const char *buffer_text(Buffer buffer); // "" when empty
 
 char *text_copy(const char *text, size_t length);
 const char *text_format(const char *format, ...) PRINTF_LIKE(1, 2);
+const char *text_format_list(const char *format, va_list values) PRINTF_LIKE(1, 0);
 const char *text_trim(const char *text);
 const char *text_lower(const char *text);
 const char *text_join(Strings parts, const char *separator);

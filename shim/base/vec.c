@@ -1,5 +1,6 @@
 #include "base/vec.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/arena.h"
@@ -14,6 +15,12 @@ void *vec_reserve(void *items, size_t item_size, size_t count, size_t *capacity)
         memcpy(copy, items, *capacity * item_size);
     *capacity = grown;
     return copy;
+}
+
+void vec_sort(void *items, size_t count, size_t item_size,
+              int (*compare)(const void *, const void *)) {
+    if (count) // An empty vector has no array, and qsort must not be given NULL.
+        qsort(items, count, item_size, compare);
 }
 
 Strings strings_from(const char *const *null_terminated) {

@@ -28,6 +28,12 @@
          item && item < (vec)->items + (vec)->count; item++)
 // NOLINTEND(bugprone-macro-parentheses)
 
+#define VEC_SORT(vec, compare) vec_sort((vec)->items, (vec)->count, sizeof *(vec)->items, compare)
+// -1, 0 or 1, for a function that VEC_SORT calls.
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+void vec_sort(void *items, size_t count, size_t item_size,
+              int (*compare)(const void *, const void *));
 // Returns `items`, or a larger copy, with room for `count` elements and the zeroed one after them.
 void *vec_reserve(void *items, size_t item_size, size_t count, size_t *capacity)
     __attribute__((returns_nonnull));

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/arena.h"
-#include "base/file.h"
+#include "os/file.h"
 #include "rules/rules.h"
 
 // The first word in quotation marks, straight or curly, or "".

@@ -4,8 +4,8 @@
 
 #include "base/embedded.h"
 #include "base/ini.h"
-#include "base/message.h"
 #include "diagnose/matcher.h"
+#include "os/message.h"
 
 // "a{b|c}" gives "ab" and "ac".
 static Strings expand_choices(const char *pattern) {

@@ -1,14 +1,16 @@
-// Child processes. A child inherits the environment, the open descriptors and the ignored signals
-// exactly as the shim got them.
+// Child processes. Apart from its Launch's changes, a child inherits the environment, the open
+// descriptors and the ignored signals exactly as the shim got them.
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
 #include "base/text.h"
+#include "os/clock.h"
+#include "os/env.h"
 #include "os/sharing.h"
 
-enum { STREAM_KEPT = 4 << 20, NANOSECONDS_PER_MS = 1000000 };
+enum { STREAM_KEPT = 4 << 20 };
 
 typedef enum {
     INHERIT,
@@ -26,6 +28,7 @@ typedef struct {
     // Takes a block that the child wrote to FILE_STDOUT or FILE_STDERR. A block that it cannot
     // take is passed on.
     bool (*hold)(int pid, int stream, const char *bytes, size_t size);
+    Variables environment;
 } Launch;
 
 typedef struct {
@@ -79,7 +82,22 @@ void os_guard(void (*clean_up)(const void *context), const void *context);
 // The most bytes that arguments may take, with room left for the environment.
 size_t os_longest_command(void);
 // Becomes the program. Returns only a libuv error code.
-int os_exec(Strings argv);
+int os_exec(Strings argv, Variables environment);
 // Ends this process as a child ended, by the same code or signal.
 _Noreturn void os_end(Ending ending);
 _Noreturn void os_end_cancelled(void);
+
+// Running a program for its answer.
+
+typedef struct {
+    const char *failure; // why it did not start or finish, or NULL
+    bool succeeded;      // it ended in time, with exit code 0
+    Ending ending;
+    Buffer output;
+    Buffer errors;
+} Answer;
+
+// Runs argv with no input and both streams captured, and kills it after `timeout_ms` (-1: never).
+// When the shim is told to stop meanwhile, it ends the child and then itself.
+Answer process_ask(Strings argv, int timeout_ms);
+Answer process_ask_in(Variables environment, Strings argv, int timeout_ms);

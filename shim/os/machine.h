@@ -1,6 +1,7 @@
 // The memory and cores that this process may really use.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/vec.h"
@@ -23,3 +24,14 @@ uint64_t os_available_memory(const Machine *machine);
 uint64_t os_memory_before_kill(const Machine *machine);
 // The most that any one process may allocate, as `ulimit -v` sets it, or UINT64_MAX.
 uint64_t os_process_memory_limit(void);
+
+// NVIDIA's driver, as far as a few system calls can tell. Nothing here loads it or wakes a GPU.
+
+typedef struct {
+    bool present;        // a program here might reach a GPU; only running one can tell for sure
+    const char *version; // "580.178.04", or NULL where the system does not say
+    uint64_t stamp;      // changes with the driver and with the installed GPUs
+} Driver;
+
+// `root` is "" for this machine, or a folder that stands for / or C:\Windows in a test.
+Driver os_driver(const char *root);

@@ -1,6 +1,6 @@
 #include "os/stream.h"
 
-#include "base/file.h"
+#include "os/file.h"
 
 void stream_deliver(const Launch *launch, Child *child, int stream, const char *bytes,
                     size_t size) {

@@ -3,11 +3,35 @@
 
 #include <stdbool.h>
 
+#include "base/text.h"
 #include "base/vec.h"
+#include "os/env.h"
 
 typedef enum { PLATFORM_LINUX, PLATFORM_WINDOWS } Platform;
 
+// Outside os/ it is only passed on, to functions that can plan for either platform.
 extern const Platform os_platform;
+
+// What the platforms do differently, where a name or a number says it all.
+typedef struct {
+    const char *program_ending; // ".exe"
+    const char *list_separator; // in PATH
+    const char *home_variable;
+    const char *temporary_variable;  // where nvcc looks for its temporary folder
+    const char *library_variable;    // where programs look for their shared libraries
+    const char *runtime_folders;     // where a toolkit keeps those, with spaces between
+    const char *host_compiler;       // the one that nvcc runs by default
+    const char *unfit_for_temporary; // what nvcc cannot pass to its steps in that folder's name
+    double earliest_time;            // that ninja can tell from a missing file
+    bool has_step_prefix;            // nvcc's --all-prefix has been proved here
+    bool has_msbuild;
+} Conventions;
+
+extern const Conventions os_conventions;
+
+static inline const char *os_program_file(const char *name) {
+    return text_format("%s%s", name, os_conventions.program_ending);
+}
 
 // The first call in main. Returns the arguments after the program's name, in UTF-8.
 Strings os_start(int argc, char **argv);
@@ -22,6 +46,8 @@ const char *os_local_folder(void);
 Strings os_spare_local_folders(void);
 // Where nvcc puts its intermediate files.
 const char *os_temporary_folder(void);
+// The same, for an nvcc that gets these changes to its environment.
+const char *os_temporary_folder_in(Variables environment);
 
 // A name for this user's folder inside one that others may share.
 const char *os_user_folder_name(void);
@@ -42,3 +68,28 @@ int os_open_terminal(void);
 
 // Seconds by which this process's monotonic clock is ahead of the machine's, in a time namespace.
 double os_clock_offset(void);
+
+// Making the folder that os_is_private_folder accepts.
+
+// As folder_make, but a new folder is this user's alone, whatever its parent allows. On Linux, the
+// user's own folder is made private again if others were let in, and what they left is removed.
+bool os_make_private_folder(const char *path);
+
+// Where to keep files whose paths are written into build trees.
+
+// Folders that outlive a cleared cache and a restart, best first. None is in another user's home.
+Strings os_lasting_folders(void);
+// Whether builds can use the path in the ways in which they use a toolkit's own. On Linux that is
+// without quotes, in make, a shell, a CMake list and a comma-separated flag.
+bool os_is_plain_path(const char *path);
+
+// Whether a file that was found by walking up is part of the project, or may be a stranger's.
+
+typedef enum {
+    OWNERSHIP_PROJECT,     // whoever can write it can change the project's other files too
+    OWNERSHIP_STRANGER,    // another user put it in a shared folder
+    OWNERSHIP_OPEN_TO_ALL, // other users can write it
+} Ownership;
+
+// `start` is the folder where the walk began.
+Ownership os_ownership(const char *path, const char *start);

@@ -1,7 +1,7 @@
 // The conditions of a data rule on versions and compilers, as its INI section writes them.
 #pragma once
 
-#include "toolkit/toolkit.h"
+#include "facts/toolkit.h"
 
 // All zero admits everything. Versions count to the minor part.
 typedef struct {

@@ -9,6 +9,7 @@ void drop_duplicate_options(Call *call);
 void drop_overridden_ptxas_options(Call *call);
 void drop_duplicate_targets(Call *call);
 void choose_stub_mode(Call *call);
+void check_mixed_toolkits(Call *call);
 
 // Returns NULL, or what is wrong with the `arch` setting.
 const char *arch_setting_check(const Settings *settings);

@@ -3,9 +3,8 @@
 #include <string.h>
 
 #include "base/arena.h"
-#include "base/env.h"
-#include "base/path.h"
-#include "parse/target.h"
+#include "nvcc/target.h"
+#include "os/path.h"
 #include "rules/condition.h"
 #include "rules/pattern.h"
 
@@ -32,10 +31,10 @@ static bool has_bit(unsigned bits, unsigned number) {
 }
 
 // A glob may leave out leading folders, so that "attention/*.cu" works from any build folder.
-static bool has_source(const DataRule *rule, const Command *command) {
-    Strings sources = job_sources(command);
+static bool has_source(const DataRule *rule, const Call *call) {
+    Strings sources = job_sources(call->command);
     VEC_EACH (source, &sources) {
-        const char *whole = path_join(env_working_folder(), *source);
+        const char *whole = path_join(call->ask->working_folder(), *source);
         const char *path = text_format("/%s", text_join(text_split(whole, "/\\"), "/"));
         VEC_EACH (glob, &rule->sources)
             if (text_matches(*source, *glob) || text_matches(path, *glob) ||
@@ -62,8 +61,8 @@ static bool has_flag(Patterns patterns, const Call *call) {
     Strings outside = {0};
     Strings variables = call_platform(call) == PLATFORM_WINDOWS ? STRINGS("CL", "_CL_") : outside;
     VEC_EACH (name, &variables)
-        if (env_get(*name))
-            strings_push(&outside, env_get(*name));
+        if (call->ask->variable(*name))
+            strings_push(&outside, call->ask->variable(*name));
     VEC_EACH (pattern, &patterns)
         if (pattern_is_in(*pattern, call->command, outside))
             return true;
@@ -76,7 +75,7 @@ static bool holds(const DataRule *rule, const Call *call) {
            range_holds(rule->cuda, call->toolkit->version) &&
            (!rule->required.count || has_flag(rule->required, call)) &&
            (!rule->kinds || has_bit(rule->kinds, job_kind(call->command))) &&
-           (!rule->sources.count || has_source(rule, call->command)) &&
+           (!rule->sources.count || has_source(rule, call)) &&
            (!rule->hosts.count || has_host(rule, call)) && !has_flag(rule->forbidden, call);
 }
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/arena.h"
-#include "parse/host_flags.h"
-#include "parse/target.h"
+#include "nvcc/host_flags.h"
+#include "nvcc/target.h"
 #include "rules/core.h"
 
 // -Os is an error to this nvcc, and may be an option of its own to a newer one.

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "parse/host_flags.h"
+#include "nvcc/host_flags.h"
 
 static void add_option(Patterns *patterns, OptionId id, const char *value) {
     if (!value || !(options[id].traits & TAKES_LIST)) {

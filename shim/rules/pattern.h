@@ -2,7 +2,7 @@
 // and their values are globs. A list matches item by item.
 #pragma once
 
-#include "parse/command.h"
+#include "nvcc/command.h"
 
 typedef struct {
     // OPT_COMPILER_OPTIONS for any flag of the host compiler's, however it gets there.

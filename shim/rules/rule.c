@@ -1,22 +1,9 @@
 #include "rules/rule.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
-#include "base/env.h"
-
-enum { LONGEST_REASON = 2048 };
-
-PRINTF_LIKE(1, 0) static const char *format_reason(const char *format, va_list values) {
-    char text[LONGEST_REASON];
-    vsnprintf(text, sizeof text, format, values);
-    return text_format("%s", text);
-}
-
 void call_report(Call *call, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    VEC_PUSH(&call->changes, (Change){call->rule->name, format_reason(format, values)});
+    VEC_PUSH(&call->changes, (Change){call->rule->name, text_format_list(format, values)});
     va_end(values);
 }
 
@@ -24,13 +11,8 @@ void call_fail(Call *call, const char *format, ...) {
     va_list values;
     va_start(values, format);
     if (!call->error)
-        call->error = format_reason(format, values);
+        call->error = text_format_list(format, values);
     va_end(values);
-}
-
-void call_set_variable(Call *call, const char *name, const char *value) {
-    VEC_PUSH(&call->environment, (Variable){name, value});
-    env_set(name, value);
 }
 
 bool call_reparse(Call *call) {

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "base/text.h"
-#include "parse/command.h"
-#include "parse/job.h"
-#include "parse/probe.h"
+#include "facts/surroundings.h"
+#include "facts/toolkit.h"
+#include "nvcc/command.h"
+#include "nvcc/job.h"
+#include "nvcc/probe.h"
 #include "settings/settings.h"
-#include "toolkit/toolkit.h"
 
 typedef struct {
     const char *rule;
@@ -14,13 +15,6 @@ typedef struct {
 } Change;
 
 typedef VEC(Change) Changes;
-
-typedef struct {
-    const char *name;
-    const char *value; // NULL unsets it
-} Variable;
-
-typedef VEC(Variable) Variables;
 
 // Finding the host compiler costs system calls, so it waits until somebody asks.
 typedef struct {
@@ -32,21 +26,24 @@ typedef struct {
 
 typedef struct Rule Rule;
 
-// What the rules see and change.
+// What the rules see and change. A rule touches nothing else: it learns about the machine through
+// `ask` and facts/, and whatever must be done it leaves here for the run.
 typedef struct {
     const Settings *settings;
     const Toolkit *toolkit;
+    const Surroundings *ask;
     Command *command; // its dialect has the platform, which --assume may have chosen
     Probe probe;
-    bool is_explained;   // nothing will run, so write no file
+    bool is_explained;   // by --explain, so nothing will run
     bool steps_are_seen; // in a real run the steps come back through the shim, if the flags allow
-    bool runs_elsewhere; // sccache is in front, and will run the steps that this dry run lists
     HostSlot *host_slot;
 
     const Rule *rule; // the one being applied
     Changes changes;
     Variables environment; // for nvcc
-    bool stubs_undecided;
+    StoredFiles files;     // to write before nvcc runs
+    Strings warnings;      // to print before nvcc runs
+    bool has_stub_work;    // see Plan
     const char *error;
 } Call;
 
@@ -71,8 +68,6 @@ struct Rule {
 void call_report(Call *call, const char *format, ...) PRINTF_LIKE(2, 3);
 // Stops the call: nothing is compiled, and no other rule runs. The first error stands.
 void call_fail(Call *call, const char *format, ...) PRINTF_LIKE(2, 3);
-// Sets a variable for nvcc, or unsets it with NULL. A later rule that runs nvcc gets it too.
-void call_set_variable(Call *call, const char *name, const char *value);
 // Applies the edits so far, for a rule that needs to see its own. False after an error.
 bool call_reparse(Call *call);
 // The host compiler for the command as it stands.

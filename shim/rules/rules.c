@@ -1,9 +1,9 @@
 #include "rules/rules.h"
 
 #include "base/embedded.h"
-#include "repairs/repairs.h"
 #include "rules/core.h"
 #include "rules/data_rule.h"
+#include "rules/repairs.h"
 
 static const Rule path_rules[] = {
     {.name = "windows-paths",
@@ -34,8 +34,11 @@ static const Rule closing_rules[] = {
     {.name = RULE_STUBS,
      .summary = "chooses weak or static stubs for kernel templates",
      .apply = choose_stub_mode},
-    // Planning applies these, once the command is final.
-    {.name = RULE_MIXED, .summary = "stops or warns when a CMake build tree mixes toolkits"},
+    {.name = "mixed-toolkits",
+     .summary = "stops or warns when a CMake build tree mixes toolkits",
+     .traits = RULE_NOT_IN_PROBES,
+     .apply = check_mixed_toolkits},
+    // These need the final command, so rebuild/, cache/ and plan/ apply them.
     {.name = RULE_DEPFILE, .summary = "rebuilds an object when the settings that shaped it change"},
     {.name = RULE_FINGERPRINT,
      .summary = "lets a cache in front of the shim see its settings and toolkit"},
@@ -131,6 +134,13 @@ bool rule_is_on(const Rule *rule, const Settings *settings) {
         is_on = text_equal(entry->key, "enable");
     }
     return is_on;
+}
+
+bool rule_is_on_unless_named(const char *name, const Settings *settings) {
+    VEC_EACH (entry, &settings->switches)
+        if (strings_contain(switched_names(entry), name))
+            return rule_is_on(&(Rule){.name = name}, settings);
+    return true;
 }
 
 static bool may_run(const Rule *rule, const Call *call) {

@@ -5,7 +5,6 @@
 
 // The rules that other stages apply or look for.
 #define RULE_STUBS "stub-mode"
-#define RULE_MIXED "mixed-toolkits"
 #define RULE_DEPFILE "settings-in-depfile"
 #define RULE_FINGERPRINT "cache-fingerprint"
 #define RULE_LONG_COMMAND "long-command"
@@ -20,6 +19,9 @@ const Rule *rules_find(Rules rules, const char *name); // or NULL
 const char *rules_check(const Settings *settings);
 // Whether the rule is on, by default or through `enable` and `disable`.
 bool rule_is_on(const Rule *rule, const Settings *settings);
+
+// The same for a rule that `disable = all` spares: only its own name switches it off.
+bool rule_is_on_unless_named(const char *name, const Settings *settings);
 
 // Applies each rule that is on. When the repairs leave the command with a flaw, the rest do not
 // run. An error is left in the call.

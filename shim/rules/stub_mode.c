@@ -1,71 +1,14 @@
 // From CUDA 13 the host stub of a kernel template is static, so another file cannot launch it.
 // nvcc's cure makes all of a file's stubs weak, which lets one file's kernel stand in for
 // another's. So by default the stubs stay static, and those that the file offers to others, by an
-// explicit instantiation or specialisation, get aliases in the object: see stub_aliases.c.
-#include "rules/stub_mode.h"
-
-#include "base/file.h"
-#include "base/path.h"
-#include "base/process.h"
-#include "parse/host_flags.h"
-#include "parse/spill.h"
+// explicit instantiation or specialisation, get aliases in the object: see run/aliases.c.
+#include "facts/caller.h"
+#include "facts/preprocess.h"
+#include "nvcc/host_flags.h"
 #include "rules/core.h"
 
 // A kernel template has no definition in this file, and one is declared `extern template`.
 static const char *const other_file_warnings[] = {"20280", "20278", NULL};
-
-// Options that choose what is made and where, which a look at the preprocessed text leaves out.
-static bool shapes_output(const Argument *argument) {
-    switch (argument->id) {
-    case OPT_OUTPUT_FILE:
-    case OPT_OUTPUT_DIRECTORY:
-    case OPT_OBJDIR_AS_TEMPDIR:
-    case OPT_KEEP:
-    case OPT_KEEP_DIR:
-    case OPT_SAVE_TEMPS:
-    case OPT_GENERATE_DEPENDENCIES_WITH_COMPILE:
-    case OPT_GENERATE_NONSYSTEM_DEPENDENCIES_WITH_COMPILE:
-    case OPT_GENERATE_DEPENDENCY_TARGETS:
-    case OPT_DEPENDENCY_OUTPUT:
-    case OPT_DEPENDENCY_TARGET_NAME:
-    case OPT_FDEVICE_TIME_TRACE:
-    case OPT_DRYRUN:
-    case OPT_THREADS:
-    case OPT_JOBSERVER:
-        return true;
-    default:
-        return argument->kind == ARGUMENT_INPUT ||
-               options[argument->id].traits & (SETS_PHASE | SHOWS_STEPS);
-    }
-}
-
-static Strings preprocess_command(const Call *call, const char *source) {
-    Command command = command_copy(call->command);
-    VEC_EACH (argument, &command.arguments)
-        if (shapes_output(argument) || argument->word.origin.is_barred)
-            command_remove(&command, argument);
-    Strings argv = STRINGS(call->toolkit->nvcc);
-    strings_append(&argv, command_render(&command));
-    Strings flags = host_flags(&command);
-    if (call_platform(call) != PLATFORM_WINDOWS &&
-        (strings_contain(flags, "-MD") || strings_contain(flags, "-MMD")))
-        strings_push(&argv, "-Xcompiler=-MF,/dev/null"); // a look must write no depfile
-    // -E shows the device's view, and stubs belong to the host's.
-    strings_append(&argv, STRINGS("-E", "-U__CUDA_ARCH__", source));
-    return argv;
-}
-
-ScanInput stub_mode_preprocess(const Call *call, const char *source) {
-    if (path_is_stream(source) || !file_is_regular(source))
-        return (ScanInput){0};
-    Strings argv = preprocess_command(call, source);
-    if (call->toolkit->root && !spill_long_command(&argv, call->command->dialect, false)) {
-        Answer answer = process_ask(argv, -1);
-        if (answer.succeeded)
-            return (ScanInput){.text = buffer_text(answer.output), .size = answer.output.count};
-    }
-    return (ScanInput){.path = source, .is_raw = true};
-}
 
 typedef struct {
     bool offers;
@@ -85,14 +28,14 @@ static const char *caveat_for(const Command *command, ScanInput input) {
 // A stub that its own file never uses is out of every program's reach while it is static, so
 // nothing changes when it merges. The stub of a specialisation is not even weak: two would clash.
 static Finding look_at(const Call *call, const char *source) {
-    ScanInput input = stub_mode_preprocess(call, source);
+    ScanInput input = preprocess_for_host(call->toolkit, call->command, call->environment, source);
     if (!input.path && !input.text)
         return (Finding){.why = text_format("%s cannot be read in advance", source)};
-    Kernels kernels = stub_scan(input);
+    Kernels kernels = kernel_scan(input);
     Finding finding = {.offers = kernels.count};
     VEC_EACH (kernel, &kernels)
         finding.could_merge |= kernel->kind == KERNEL_SPECIALISATION;
-    finding.could_merge |= finding.offers && stub_scan_finds_use(input, kernels);
+    finding.could_merge |= finding.offers && kernel_scan_finds_use(input, kernels);
     const char *deed = finding.offers ? "explicitly instantiates or specialises a kernel template"
                                       : "explicitly instantiates no kernel template";
     finding.why = text_format("%s %s%s", source, deed, caveat_for(call->command, input));
@@ -113,6 +56,11 @@ static Finding look_at_all(const Call *call, Strings sources, size_t *offering) 
     return all;
 }
 
+// sccache runs the steps itself, from a dry run.
+static bool is_for_sccache(const Call *call) {
+    return command_has(call->command, OPT_DRYRUN) && caller_find().kind == CALLER_SCCACHE;
+}
+
 static bool steps_come_back(const Call *call) {
     return call->steps_are_seen && call->toolkit->marks_static_stub &&
            !job_shows_steps(call->command);
@@ -122,7 +70,7 @@ static bool steps_come_back(const Call *call) {
 // host's LTO it has no symbols yet.
 static bool can_reach_objects(const Call *call) {
     OptionId phase = job_phase(call->command);
-    if (call_platform(call) == PLATFORM_WINDOWS || call->runs_elsewhere || phase == OPT_CUDA ||
+    if (call_platform(call) == PLATFORM_WINDOWS || is_for_sccache(call) || phase == OPT_CUDA ||
         host_flags_ask_for_lto(call->command))
         return false;
     return steps_come_back(call) || phase == OPT_COMPILE || phase == OPT_DEVICE_W;
@@ -170,7 +118,7 @@ static void keep_static(Call *call, const char *why) {
 
 // Only --explain looks in advance. A real run scans the text that nvcc preprocesses anyway.
 static void leave_to_aliases(Call *call, Strings sources) {
-    call->stubs_undecided = true;
+    call->has_stub_work = true;
     Finding finding = {.why = "each kernel that it offers will get a weak alias"};
     if (call->is_explained)
         finding = look_at_all(call, sources, &(size_t){0});
@@ -195,8 +143,8 @@ static void decide_by_flag(Call *call, Strings sources) {
                                       finding.why));
     } else if (offering == sources.count) {
         set_stubs(call, "false", finding.why);
-    } else if (is_per_file && steps_come_back(call) && !call->runs_elsewhere) {
-        call->stubs_undecided = true;
+    } else if (is_per_file && steps_come_back(call) && !is_for_sccache(call)) {
+        call->has_stub_work = true;
         keep_static(call,
                     text_format("%s; the steps give only such sources weak stubs", finding.why));
     } else {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/arena.h"
-#include "base/file.h"
+#include "os/file.h"
 
 typedef enum { BRIEFING, OUTPUT, ERRORS, PRINTED, FINISHED, KIND_COUNT } Kind;
 
@@ -99,7 +99,9 @@ int journal_create(const Briefing *briefing) {
 }
 
 bool journal_open(const char *path, Briefing *briefing) {
-    journal = file_open(path, UV_FS_O_RDWR | UV_FS_O_APPEND, 0);
+    if (journal >= 0)
+        file_close(journal);
+    journal = file_open(path, OPEN_READ_WRITE | OPEN_APPEND, 0);
     Record first = {0};
     return next(&first) && first.header.kind == BRIEFING &&
            read_struct(first, briefing, sizeof *briefing, BRIEFING_TEXTS(briefing));
@@ -127,7 +129,7 @@ Step journal_step(const Briefing *briefing, Strings argv) {
                    .errors_on_terminal = briefing->terminal,
                    .hold = hold},
         .source = briefing->source,
-        .flavour = briefing->flavour,
+        .flags_hash = briefing->flags_hash,
         .call = briefing->began,
         .once = briefing->once,
         .terminal = -1,

@@ -10,10 +10,10 @@
 typedef struct {
     Settings settings; // only stub_mode, and what schedule_run uses
     const char *source;
-    uint64_t flavour;
-    uint64_t began; // by uv_hrtime
+    uint64_t flags_hash;
+    uint64_t began; // by clock_nanoseconds
     bool once;      // its input or output is a stream, so nothing may run twice
-    bool stubs_undecided;
+    bool has_stub_work;
     bool holds_output; // steps leave it to the call's shim to print for them
     bool host_leads;   // under threads, cudafe++ is sure to follow the host's preprocessor at once
     const char *terminal; // a path to the user's terminal, or NULL

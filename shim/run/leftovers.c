@@ -1,13 +1,16 @@
 #include "run/leftovers.h"
 
 #include "base/arena.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "os/system.h"
 
+static const char *temporary_folder;
+
 Leftovers leftovers_watch(const Plan *plan, const Child *nvcc) {
+    temporary_folder = os_temporary_folder_in(plan->environment);
     // Under --run it is the finished program that is interrupted, as a rule.
-    Strings outputs = plan->runs_program ? (Strings){0} : plan->outputs;
+    Strings outputs = plan->job.runs_program ? (Strings){0} : plan->job.outputs;
     Leftovers leftovers = {outputs, arena_alloc(outputs.count * sizeof(uint64_t)), nvcc};
     for (size_t i = 0; i < outputs.count; i++)
         leftovers.stamps[i] = file_stamp(outputs.items[i]);
@@ -27,7 +30,7 @@ void leftovers_remove(const void *context) {
 }
 
 void leftovers_remove_temporary(int nvcc_pid) {
-    const char *folder = os_temporary_folder();
+    const char *folder = temporary_folder;
     const char *prefix = text_format("tmpxft_%08x_", (unsigned)nvcc_pid);
     Strings names = folder_list(folder);
     VEC_EACH (name, &names)

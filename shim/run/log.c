@@ -3,11 +3,11 @@
 #include <string.h>
 #include <time.h>
 
-#include "base/env.h"
-#include "base/file.h"
 #include "base/json.h"
-#include "base/message.h"
-#include "base/path.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/message.h"
+#include "os/path.h"
 
 static json_t *steps_json(Journal steps) {
     json_t *list = json_array();
@@ -27,19 +27,20 @@ static json_t *steps_json(Journal steps) {
 
 // One appending write, so that parallel calls do not mix. Flags can hold secrets.
 static int append_line(const char *path, const char *line) {
-    int flags = UV_FS_O_WRONLY | UV_FS_O_APPEND | UV_FS_O_CREAT;
+    int flags = OPEN_WRITE | OPEN_APPEND | OPEN_CREATE;
     int file = file_open(path, flags, 0600);
-    if (file == UV_ENOENT && folder_make(path_parent(path), 0777))
+    if (file == OS_ENOENT && folder_make(path_parent(path), 0777))
         file = file_open(path, flags, 0600);
     if (file < 0)
         return file;
     bool written = file_write_at(file, line, strlen(line), -1);
     file_close(file);
-    return written ? 0 : UV_EIO;
+    return written ? 0 : OS_EIO;
 }
 
 void log_call(const Plan *plan, Journal steps, Ending ending, double seconds) {
-    if (!plan->settings->log)
+    // Behind ccache, the outer shim writes the call's one line.
+    if (!plan->settings->log || plan->callback.is_planned)
         return;
     json_t *rules = json_array();
     VEC_EACH (change, &plan->changes)
@@ -47,11 +48,11 @@ void log_call(const Plan *plan, Journal steps, Ending ending, double seconds) {
     json_int_t code = ending.signal ? 128 + ending.signal : (json_int_t)ending.code;
     json_t *record =
         json_pack("{s:I, s:o, s:o, s:o, s:I, s:f, s:o}", "time", (json_int_t)time(NULL), "cwd",
-                  json_text(env_working_folder()), "argv", json_texts(plan->argv), "rules", rules,
-                  "exit", code, "seconds", seconds, "steps", steps_json(steps));
+                  json_text(env_working_folder()), "argv", json_texts(plan_argv(plan)), "rules",
+                  rules, "exit", code, "seconds", seconds, "steps", steps_json(steps));
     const char *line =
         text_format("%s\n", json_dumps(record, JSON_COMPACT | JSON_REAL_PRECISION(6)));
     int error = append_line(plan->settings->log, line);
-    if (error && !plan->is_probe && plan->kind != CALL_QUERY)
-        message_warning("cannot write the log, %s: %s", plan->settings->log, uv_strerror(error));
+    if (error && !plan->is_probe && plan->job.kind != CALL_QUERY)
+        message_warning("cannot write the log, %s: %s", plan->settings->log, error_text(error));
 }

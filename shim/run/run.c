@@ -1,25 +1,27 @@
 #include "run/run.h"
 
-#include "base/file.h"
-#include "base/message.h"
-#include "base/path.h"
-#include "clients/clients.h"
-#include "clients/rebuilds.h"
-#include "commands.h"
+#include "cache/cache.h"
 #include "diagnose/diagnose.h"
+#include "facts/programs.h"
+#include "os/clock.h"
+#include "os/file.h"
+#include "os/handoff.h"
+#include "os/message.h"
+#include "os/path.h"
 #include "os/system.h"
+#include "rebuild/rebuild.h"
 #include "run/journal.h"
 #include "run/leftovers.h"
 #include "run/log.h"
 #include "run/serial.h"
 #include "run/stubs.h"
 #include "schedule/death.h"
+#include "schedule/forecast.h"
 #include "smoke/smoke.h"
-#include "toolkit/places.h"
 
 typedef struct {
     const Plan *plan;
-    Strings cache_command; // not empty when a cache takes the call outside the scheduler
+    Launch cache; // its argv is not empty when a cache takes the call outside the scheduler
     Briefing briefing;
     StepResult nvcc; // its child is the nvcc process, however it was started
     int journal;
@@ -27,26 +29,55 @@ typedef struct {
     Journal steps;
 } Run;
 
+static const char *schedule_subject(const Plan *plan) {
+    if (plan->job.sources.count)
+        return plan->job.sources.items[0];
+    return plan->job.outputs.count ? plan->job.outputs.items[0] : "";
+}
+
+static HistoryKey call_key(const Plan *plan) {
+    return history_key(schedule_subject(plan), plan->job.flags_hash, "nvcc");
+}
+
+static void schedule_learn_call(const Plan *plan, uint64_t peak_bytes, double seconds) {
+    Curve curve = {(double)peak_bytes / MEGABYTE, seconds / 4, seconds};
+    history_learn(plan->settings->state_dir, call_key(plan), 0, curve);
+}
+
+const char *run_describe_memory(const Plan *plan) {
+    if (plan->is_probe || (plan->job.kind != CALL_COMPILE && plan->job.kind != CALL_LINK))
+        return "not scheduled";
+    Budget budget = schedule_budget(plan->settings);
+    Seat seat = {.tool = TOOL_NVCC,
+                 .known = history_find(plan->settings->state_dir, call_key(plan), 0)};
+    Forecast forecast = forecast_step(&seat, &(Samples){0});
+    return text_format("about %s at its peak (%s), of a budget of %s",
+                       text_megabytes(forecast.curve.peak),
+                       forecast.basis == BASIS_HISTORY ? "measured last time" : "a first guess",
+                       budget_describe(&budget));
+}
+
 static Briefing briefing_for(const Plan *plan) {
     const char *process = os_is_terminal(FILE_STDERR) ? os_process_folder() : NULL;
     Briefing briefing = {
         .settings = *plan->settings,
         .source = schedule_subject(plan),
-        .flavour = plan->flavour,
-        .began = uv_hrtime(),
-        .once = plan->reads_stdin || plan->runs_program,
-        .stubs_undecided = plan->stubs_undecided,
+        .flags_hash = plan->job.flags_hash,
+        .began = clock_nanoseconds(),
+        .once = plan->job.reads_stdin || plan->job.runs_program,
+        .has_stub_work = plan->has_stub_work,
         .terminal = process ? text_format("%s/fd/%d", process, FILE_STDERR) : NULL,
     };
-    VEC_EACH (output, &plan->outputs)
+    VEC_EACH (output, &plan->job.outputs)
         briefing.once |= path_is_stream(*output);
     return briefing;
 }
 
 // Runs nvcc without a seat of its own.
 static void run_nvcc(Run *run, Strings argv, Stream output, Stream errors) {
-    Launch launch = {argv, .output = output, .errors = errors,
-                     .errors_on_terminal = run->briefing.terminal};
+    Launch launch = {
+        argv, .output = output, .errors = errors, .errors_on_terminal = run->briefing.terminal,
+        .environment = run->cache.argv.count ? run->cache.environment : run->plan->environment};
     run->nvcc.error = os_spawn(&launch, &run->nvcc.child);
     run->nvcc.cancelled =
         !run->nvcc.error && os_wait(&run->nvcc.child, NULL, -1) == EVENT_CANCELLED;
@@ -57,7 +88,8 @@ static void run_nvcc(Run *run, Strings argv, Stream output, Stream errors) {
 static void run_as_one_step(Run *run) {
     journal_create(&run->briefing);
     Step step = journal_step(&run->briefing, plan_argv_with_cache(run->plan));
-    step.tool = run->plan->kind == CALL_LINK ? TOOL_OTHER : TOOL_NVCC;
+    step.tool = run->plan->job.kind == CALL_LINK ? TOOL_OTHER : TOOL_NVCC;
+    step.launch.environment = run->plan->environment;
     step.name = "nvcc";
     step.elsewhere = run->plan->cache;
     if (os_is_terminal(FILE_STDERR))
@@ -104,29 +136,29 @@ static uint32_t threads_for(const Run *run) {
     const Plan *plan = run->plan;
     bool links =
         job_phase(&plan->command) == OPT_LINK || command_has(&plan->command, OPT_DEVICE_LINK);
-    bool spreads = plan->device_passes > 1 && plan->sources.count == 1 && !links &&
+    bool spreads = plan->job.device_passes > 1 && plan->job.sources.count == 1 && !links &&
                    !plan->settings->keep_threads && !run->briefing.once &&
                    !command_has(&plan->command, OPT_JOBSERVER) &&
-                   plan->user_threads <= plan->device_passes &&
+                   plan->job.user_threads <= plan->job.device_passes &&
                    version_number(plan->toolkit.version) >= VERSION(11, 3) &&
                    schedule_can_spread(plan->settings);
-    return spreads ? plan->device_passes + 1 : 0;
+    return spreads ? plan->job.device_passes + 1 : 0;
 }
 
 // False when only a serial run can tell the outcome.
 static bool run_threaded(Run *run, uint32_t threads) {
     const Plan *plan = run->plan;
     // A user who asked for threads gets nvcc's threaded output, as without the shim.
-    bool held = run->briefing.holds_output = plan->user_threads <= 1;
+    bool held = run->briefing.holds_output = plan->job.user_threads <= 1;
     // For a depfile, nvcc waits for every preprocessor.
-    run->briefing.host_leads = !plan->depfile;
+    run->briefing.host_leads = !plan->job.depfile;
     bool ran = run_in_steps(run, plan_argv_with_threads(plan, threads));
     run->briefing.holds_output = run->briefing.host_leads = false;
     if (ran && held && run->nvcc.cancelled)
         serial_print_own(&run->nvcc.child);
     if (!ran || !held || run->nvcc.cancelled || run->nvcc.error)
         return ran;
-    return serial_print(with_prefix(run, plan->argv), &run->nvcc.child, run->steps);
+    return serial_print(with_prefix(run, plan_argv(plan)), &run->nvcc.child, run->steps);
 }
 
 static void learn_call(const Run *run) {
@@ -142,20 +174,21 @@ static void learn_call(const Run *run) {
 
 static bool run_with_prefix(Run *run) {
     uint32_t threads = threads_for(run);
-    return (threads && run_threaded(run, threads)) || run_in_steps(run, run->plan->argv);
+    return (threads && run_threaded(run, threads)) || run_in_steps(run, plan_argv(run->plan));
 }
 
 static void run_by_kind(Run *run) {
     const Plan *plan = run->plan;
-    if (run->cache_command.count) {
-        run_nvcc(run, run->cache_command, INHERIT, INHERIT);
-    } else if (plan->is_probe || plan->kind == CALL_QUERY || plan->kind == CALL_PREPROCESS) {
-        run_nvcc(run, plan->argv, INHERIT, plan->is_probe ? INHERIT : RELAY);
+    if (run->cache.argv.count) {
+        run_nvcc(run, run->cache.argv, INHERIT, INHERIT);
+    } else if (plan->is_probe || plan->job.kind == CALL_QUERY ||
+               plan->job.kind == CALL_PREPROCESS) {
+        run_nvcc(run, plan_argv(plan), INHERIT, plan->is_probe ? INHERIT : RELAY);
     } else if (plan_prefixes_steps(plan) && run_with_prefix(run)) {
         learn_call(run);
-    } else if (plan->runs_program) {
+    } else if (plan->job.runs_program) {
         // The user's own program may run for hours, and must not hold a seat.
-        run_nvcc(run, plan->argv, INHERIT, RELAY);
+        run_nvcc(run, plan_argv(plan), INHERIT, RELAY);
     } else {
         run_as_one_step(run);
     }
@@ -164,7 +197,7 @@ static void run_by_kind(Run *run) {
 // Behind ccache, the shim that it calls back has done this.
 static bool finish_objects(Run *run) {
     const Plan *plan = run->plan;
-    if (run->has_seen_steps || plan->kind != CALL_COMPILE ||
+    if (run->has_seen_steps || plan->job.kind != CALL_COMPILE ||
         (plan->cache && places_is_ccache(plan->cache)))
         return true;
     JournalEntry unscheduled = {"nvcc", .aliases = ""};
@@ -199,53 +232,80 @@ static void explain_failure(const Run *run) {
 }
 
 // Under `require` the verdict comes before a cache can answer. Otherwise only a real compile asks.
-static Strings begin(const Plan *plan) {
+static Launch begin(const Plan *plan) {
+    message_fatal_if(store_provide(plan->files));
     bool required = plan->settings->smoke == SMOKE_REQUIRE;
     if (required && !smoke_begin(plan))
         os_end((Ending){.code = 1});
-    Strings cache_command = clients_begin(plan);
-    if (!required && !cache_command.count)
+    Launch cache = cache_begin(plan);
+    VEC_EACH (warning, &plan->warnings)
+        message_warning("%s", *warning);
+    rebuilds_begin(plan);
+    if (!required && !cache.argv.count)
         smoke_begin(plan);
-    return cache_command;
+    return cache;
+}
+
+static void finish(const Plan *plan) {
+    if (plan->job.kind == CALL_COMPILE && !plan->is_probe && !plan->callback.is_planned &&
+        plan->toolkit.unanswered)
+        message_warning("%s, so this was compiled without the rules that need its answer",
+                        plan->toolkit.unanswered);
+    rebuilds_finish(plan);
+    cache_finish(plan);
+}
+
+const char *run_make_plan(const Settings *settings, const Toolkit *toolkit, Invocation invocation,
+                          const Assumptions *explained, Plan *plan) {
+    const char *error = plan_make(settings, toolkit, invocation, explained, plan);
+    if (error || plan->callback.is_planned || (error = cache_plan(plan)) || plan->is_probe)
+        return error;
+    // No build tool would make the object again once the toolkit answers.
+    if (plan->job.kind == CALL_COMPILE && toolkit->was_interrupted)
+        return text_format("%s. Without its answer the object could differ, so nothing was "
+                           "compiled; run the build again",
+                           toolkit->unanswered);
+    rebuilds_plan(plan);
+    return NULL;
 }
 
 void run_plan(const Plan *plan) {
-    Strings cache_command = begin(plan);
-    Run run = {plan, cache_command, .briefing = briefing_for(plan)};
+    Launch cache = begin(plan);
+    Run run = {plan, cache, .briefing = briefing_for(plan)};
     Leftovers leftovers = leftovers_watch(plan, &run.nvcc.child);
     os_guard(clean_up, &leftovers);
     // What the user's own program leaves running is not the shim's to keep.
-    if (!plan->runs_program)
+    if (!plan->job.runs_program)
         os_adopt_orphans();
     run_by_kind(&run);
 
     // With --run, an exit code is the program's, and tells nothing about nvcc.
     Ending ending = run.nvcc.child.ending;
-    bool was_killed = ending.signal || (!plan->runs_program && os_was_killed(ending));
+    bool was_killed = ending.signal || (!plan->job.runs_program && os_was_killed(ending));
     if (run.nvcc.cancelled || was_killed) {
         os_end_strays();
         clean_up(&leftovers);
     }
     smoke_finish();
     // This is how nvcc exits after SIGTERM, with its step still running, and after some errors.
-    if (ending.code == 255 && !plan->runs_program)
+    if (ending.code == 255 && !plan->job.runs_program)
         os_end_strays();
     if (serial_was_stopped(&run.nvcc.child))
         journal_print_rest();
     if (run.nvcc.cancelled)
         os_end_cancelled();
     if (run.nvcc.error)
-        message_fatal("cannot run %s: %s", plan->cache ? plan->cache : plan->argv.items[0],
-                      uv_strerror(run.nvcc.error));
+        message_fatal("cannot run %s: %s", plan->cache ? plan->cache : plan_argv(plan).items[0],
+                      error_text(run.nvcc.error));
 
     if (ending_is_success(ending) && !finish_objects(&run))
         ending.code = 1;
     if (ending_is_success(ending)) {
-        clients_finish(plan);
+        finish(plan);
     } else {
         rebuilds_tidy(plan);
         explain_failure(&run);
     }
-    log_call(plan, run.steps, ending, (double)(uv_hrtime() - run.briefing.began) / 1e9);
+    log_call(plan, run.steps, ending, (double)(clock_nanoseconds() - run.briefing.began) / 1e9);
     os_end(ending);
 }

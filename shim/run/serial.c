@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/arena.h"
-#include "base/file.h"
-#include "base/process.h"
-#include "commands.h"
+#include "os/child.h"
+#include "os/file.h"
+#include "os/handoff.h"
 
 // Puts the steps in the order that a dry run lists them, up to the first that failed or did not
 // run. Returns false in the second case.

@@ -2,11 +2,13 @@
 // shim.
 #include <string.h>
 
-#include "base/file.h"
-#include "base/message.h"
-#include "base/path.h"
-#include "commands.h"
+#include "os/clock.h"
+#include "os/file.h"
+#include "os/handoff.h"
+#include "os/message.h"
+#include "os/path.h"
 #include "run/journal.h"
+#include "run/run.h"
 #include "run/stubs.h"
 
 enum { HOST_FIRST_MS = 10 };
@@ -83,16 +85,15 @@ int step_command(Strings arguments) {
     step.tool = tool;
     step.name = entry.name;
     if (briefing.terminal)
-        step.terminal = file_open(briefing.terminal, UV_FS_O_WRONLY | UV_FS_O_NOCTTY, 0);
-    uv_stat_t input;
-    if (tool != TOOL_PREPROCESS && tool != TOOL_OTHER && file_status(entry.input, &input))
-        step.input_bytes = input.st_size;
+        step.terminal = file_open(briefing.terminal, OPEN_WRITE | OPEN_NO_TERMINAL, 0);
+    if (tool != TOOL_PREPROCESS && tool != TOOL_OTHER)
+        step.input_bytes = file_status(entry.input).size;
 
     // Under threads a file's preprocessors arrive together, and the rest waits for the host's.
     if (briefing.host_leads && tool == TOOL_PREPROCESS) {
         step.hands_over = text_ends_with(entry.product, ".cpp4.ii");
         if (!step.hands_over)
-            uv_sleep(HOST_FIRST_MS);
+            clock_sleep(HOST_FIRST_MS);
     }
 
     StepResult result;
@@ -103,7 +104,8 @@ int step_command(Strings arguments) {
     if (result.error) {
         Strings in_shell = STRINGS("/bin/sh", "-c", "\"$@\"", "sh");
         strings_append(&in_shell, argv);
-        message_fatal("cannot run %s: %s", argv.items[0], uv_strerror(os_exec(in_shell)));
+        message_fatal("cannot run %s: %s", argv.items[0],
+                      error_text(os_exec(in_shell, (Variables){0})));
     }
 
     entry.ending = result.child.ending;

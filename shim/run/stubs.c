@@ -1,9 +1,9 @@
 #include "run/stubs.h"
 
-#include "base/file.h"
-#include "base/message.h"
-#include "rules/stub_aliases.h"
-#include "rules/stub_mode.h"
+#include "facts/preprocess.h"
+#include "os/file.h"
+#include "os/message.h"
+#include "run/aliases.h"
 
 // On cudafe++ and cicc, this is all that -static-global-template-stub=true changes.
 static const char static_stub_flag[] = "--static-host-stub";
@@ -14,12 +14,11 @@ static bool needs_weak_stubs(const JournalEntry *step) {
     VEC_EACH (entry, &journal)
         if (*entry->host_source && text_equal(entry->source, step->source))
             return entry->weak_stubs;
-    return stub_scan((ScanInput){.path = step->input}).count;
+    return kernel_scan((ScanInput){.path = step->input}).count;
 }
 
 Strings stubs_before_step(const Briefing *briefing, JournalEntry *entry, Strings argv) {
-    entry->weak_stubs = briefing->stubs_undecided &&
-                        briefing->settings.stub_mode == STUB_PER_FILE &&
+    entry->weak_stubs = briefing->has_stub_work && briefing->settings.stub_mode == STUB_PER_FILE &&
                         strings_contain(argv, static_stub_flag) && needs_weak_stubs(entry);
     Strings kept = {0};
     VEC_EACH (word, &argv)
@@ -41,34 +40,33 @@ static bool add_aliases(const char *object, LocalFunctions offered, JournalEntry
 }
 
 static LocalFunctions candidates_in(const char *object) {
-    return file_is_regular(object) ? stub_aliases_candidates(object) : (LocalFunctions){0};
+    return file_is_regular(object) ? aliases_find_candidates(object) : (LocalFunctions){0};
 }
 
 bool stubs_after_step(const Briefing *briefing, JournalEntry *entry, const char *object) {
-    if (!briefing->stubs_undecided || briefing->settings.stub_mode != STUB_AUTO)
+    if (!briefing->has_stub_work || briefing->settings.stub_mode != STUB_AUTO)
         return true;
     Journal journal = journal_read();
     Kernels kernels = {0};
     VEC_EACH (front_end, &journal)
         if (text_equal(front_end->host_source, entry->input))
-            kernels = stub_scan((ScanInput){.path = front_end->input});
+            kernels = kernel_scan((ScanInput){.path = front_end->input});
     return !kernels.count ||
-           add_aliases(object, stub_aliases_choose(candidates_in(object), kernels), entry);
+           add_aliases(object, aliases_choose(candidates_in(object), kernels), entry);
 }
 
 bool stubs_after_call(const Plan *plan, JournalEntry *entry) {
-    Command command = plan->command;
-    Call call = plan_call(plan, &command);
-    Strings cuda_sources = job_cuda_sources(&command);
+    Strings cuda_sources = job_cuda_sources(&plan->command);
     bool written = true;
-    for (size_t i = 0; plan->stubs_undecided && i < plan->outputs.count && i < plan->sources.count;
-         i++) {
-        const char *object = plan->outputs.items[i];
+    for (size_t i = 0;
+         plan->has_stub_work && i < plan->job.outputs.count && i < plan->job.sources.count; i++) {
+        const char *object = plan->job.outputs.items[i];
         LocalFunctions candidates = candidates_in(object);
-        if (!candidates.count || !strings_contain(cuda_sources, plan->sources.items[i]))
+        if (!candidates.count || !strings_contain(cuda_sources, plan->job.sources.items[i]))
             continue;
-        Kernels kernels = stub_scan(stub_mode_preprocess(&call, plan->sources.items[i]));
-        written &= add_aliases(object, stub_aliases_choose(candidates, kernels), entry);
+        Kernels kernels = kernel_scan(preprocess_for_host(
+            &plan->toolkit, &plan->command, plan->environment, plan->job.sources.items[i]));
+        written &= add_aliases(object, aliases_choose(candidates, kernels), entry);
     }
     return written;
 }

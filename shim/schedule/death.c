@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/message.h"
+#include "os/message.h"
 
 // How the tools report that they could not get memory.
 static const char *const refusals[] = {

@@ -3,11 +3,11 @@
 
 #include <math.h>
 
-#include "base/file.h"
-#include "base/path.h"
-#include "base/state.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "os/system.h"
-#include "schedule/record.h"
+#include "state/folder.h"
+#include "state/record.h"
 
 static const char *const file_names[] = {"diary-1", "diary-1.old"};
 
@@ -21,7 +21,7 @@ static double longest_gap(const DiaryEntry *entry) {
 void diary_add(const char *state_dir, const DiaryEntry *entry) {
     const char *folder = state_folder(state_dir);
     const char *path = folder ? path_join(folder, file_names[0]) : NULL;
-    int flags = UV_FS_O_RDWR | UV_FS_O_APPEND | UV_FS_O_CREAT;
+    int flags = OPEN_READ_WRITE | OPEN_APPEND | OPEN_CREATE;
     int file = path ? os_open_private(path, flags) : -1;
     if (file < 0 && path && os_make_private_file(path))
         file = os_open_private(path, flags);
@@ -65,7 +65,7 @@ DiaryEntries diary_last_build(const char *state_dir) {
     const char *folder = state_folder(state_dir);
     bool more = folder;
     for (size_t i = 0; more && i < 2; i++) {
-        int file = os_open_private(path_join(folder, file_names[i]), UV_FS_O_RDONLY);
+        int file = os_open_private(path_join(folder, file_names[i]), OPEN_READ);
         if (file < 0)
             continue;
         more = collect(file, &build, &began);

@@ -4,13 +4,13 @@
 
 #include <string.h>
 
-#include "base/env.h"
-#include "base/file.h"
 #include "base/hash.h"
-#include "base/path.h"
-#include "base/state.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "schedule/forecast.h"
-#include "schedule/record.h"
+#include "state/folder.h"
+#include "state/record.h"
 
 // The format version is in the name, so that releases that differ can share a folder.
 static const char file_name[] = "history-1";
@@ -30,12 +30,12 @@ typedef struct {
     Remembered steps[BUCKET_STEPS];
 } Bucket;
 
-HistoryKey history_key(const char *source, uint64_t flavour, const char *step) {
+HistoryKey history_key(const char *source, uint64_t flags_hash, const char *step) {
     uint64_t loose = hash_text(hash_text(0, path_name(source)), step);
     const char *folder = path_name(path_parent(source));
     if (text_equal(folder, "."))
         folder = path_name(env_working_folder());
-    return (HistoryKey){hash_number(hash_text(loose, folder), flavour), loose};
+    return (HistoryKey){hash_number(hash_text(loose, folder), flags_hash), loose};
 }
 
 static int64_t bucket_offset(uint64_t key) {

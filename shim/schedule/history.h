@@ -11,7 +11,7 @@ typedef struct {
 } HistoryKey;
 
 // `step` tells a call's steps apart. Neither key depends on where the tree is, or on its content.
-HistoryKey history_key(const char *source, uint64_t flavour, const char *step);
+HistoryKey history_key(const char *source, uint64_t flags_hash, const char *step);
 
 // All zero when the step is new. `input` is the size of what it reads, in MB.
 Curve history_find(const char *state_dir, HistoryKey key, double input);

@@ -6,12 +6,14 @@
 #include <time.h>
 
 #include "base/arena.h"
-#include "base/file.h"
-#include "base/message.h"
-#include "base/path.h"
-#include "base/state.h"
+#include "os/clock.h"
+#include "os/file.h"
+#include "os/message.h"
+#include "os/path.h"
 #include "os/system.h"
-#include "schedule/record.h"
+#include "state/folder.h"
+#include "state/record.h"
+#include "state/store.h"
 
 typedef struct {
     double heard;
@@ -29,7 +31,6 @@ enum {
     TRIAL_LOCK = MOST_SEATS + GATES,
     // A new ledger takes room for some seats at once, so that it goes on working on a full disk.
     FIRST_SIZE = SEATS_AT + 60 * RECORD_SIZE(Entry),
-    DAYS_KEPT = 7,
 };
 
 static const char name_prefix[] = "ledger-";
@@ -44,7 +45,7 @@ double monotonic_seconds_at(uint64_t nanoseconds) {
 }
 
 double monotonic_seconds(void) {
-    return monotonic_seconds_at(uv_hrtime());
+    return monotonic_seconds_at(clock_nanoseconds());
 }
 
 Strings ledger_roots(const Settings *settings) {
@@ -67,7 +68,7 @@ static bool take_room(Ledger *ledger) {
                                                         FIRST_SIZE - size, (int64_t)size);
     ledger_unlock(ledger);
     // Each start of a host and each container has a ledger of its own.
-    state_remove_old(ledger->root, name_prefix, DAYS_KEPT);
+    store_sweep(ledger->root);
     return has_room;
 }
 
@@ -116,7 +117,7 @@ static bool is_first_to_warn(Strings roots, uint64_t build) {
     VEC_EACH (root, &roots) {
         Mark mark = may_try(roots, root) ? state_mark(*root, name) : MARK_FAILED;
         if (mark == MARK_MADE)
-            state_remove_old(*root, name_prefix, DAYS_KEPT);
+            store_sweep(*root);
         if (mark != MARK_FAILED)
             return mark == MARK_MADE;
     }
@@ -158,7 +159,7 @@ void ledger_lock(Ledger *ledger) {
         if (result == LOCK_UNSUPPORTED ||
             (waited_ms >= GATE_PATIENCE_MS && !file_write_at(ledger->file, &turn, sizeof turn, 0)))
             ledger_close(ledger);
-        uv_sleep(1);
+        clock_sleep(1);
     }
 }
 

@@ -40,7 +40,7 @@ typedef struct {
 
 // On the machine's monotonic clock, whichever time namespace this process is in.
 double monotonic_seconds(void);
-// The same, for a time that uv_hrtime gave.
+// The same, for a time that clock_nanoseconds gave.
 double monotonic_seconds_at(uint64_t nanoseconds);
 
 // Where a ledger may be, the best first. Only the last two depend on the environment.

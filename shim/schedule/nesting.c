@@ -2,15 +2,13 @@
 
 #include <stdlib.h>
 
-#include "base/env.h"
 #include "base/text.h"
+#include "os/env.h"
+#include "os/handoff.h"
 
 static const char call_name[] = "nvcc-shim";
 static const char seated_call_name[] = "nvcc-shim-seat"; // a call that is scheduled as one step
 static const char step_name[] = "nvcc-shim-step";
-
-static const char calls_variable[] = "_NVCC_SHIM_DEPTH";
-static const char seated_variable[] = "_NVCC_SHIM_SEATED";
 
 // Enough for a compile by a program under --run, whose host compiler calls the shim, and one more.
 enum { DEEPEST = 4 };
@@ -57,7 +55,7 @@ Nesting nesting_of(Ancestry ancestry) {
 }
 
 static unsigned shims_by_variable(void) {
-    const char *count = env_get(calls_variable);
+    const char *count = env_get(DEPTH_VARIABLE);
     return count ? (unsigned)strtoul(count, NULL, 10) : 0;
 }
 
@@ -66,14 +64,14 @@ Nesting nesting_find(void) {
     if (ancestry.count)
         return nesting_of(ancestry);
     return (Nesting){.depth = (shims_by_variable() + 1) / SHIMS_IN_A_CALL,
-                     .under_step = env_get(seated_variable)};
+                     .under_step = env_get(CORE_VARIABLE)};
 }
 
 const char *nesting_enter_call(void) {
     is_call = true;
     os_set_process_name(call_name);
     if (!os_ancestry().count)
-        env_set(calls_variable, text_format("%u", shims_by_variable() + 1));
+        handoff_set_depth(shims_by_variable() + 1);
     if (nesting_find().depth <= DEEPEST)
         return NULL;
     return "nvcc-shim keeps calling itself: nvcc's host compiler, the launcher or nvcc itself "
@@ -81,9 +79,9 @@ const char *nesting_enter_call(void) {
            "`launcher` settings, and any wrapper named gcc, g++ or nvcc on PATH";
 }
 
-void nesting_hold_core(bool holds) {
+void nesting_hold_core(bool holds, Variables *environment) {
     if (os_ancestry().count)
         os_set_process_name(!is_call ? step_name : holds ? seated_call_name : call_name);
-    else
-        env_set(seated_variable, holds ? "1" : NULL);
+    else if (holds)
+        variables_set(environment, CORE_VARIABLE, "1");
 }

@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "os/ancestry.h"
+#include "os/env.h"
 
 typedef struct {
     unsigned depth;    // 1 for a call that is inside no other
@@ -23,4 +24,4 @@ Nesting nesting_find(void);
 // Marks this process as a call. Returns an error when calls are nested too deeply, or else NULL.
 const char *nesting_enter_call(void);
 // Tells descendants whether this process holds a core.
-void nesting_hold_core(bool holds);
+void nesting_hold_core(bool holds, Variables *environment);

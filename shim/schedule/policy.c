@@ -193,7 +193,7 @@ double policy_decide(Claims claims, const Samples *samples, Memory memory) {
         growth += seat->state == SEAT_RUNNING ? seat->growth : 0;
         limit = fmin(limit, seat->limit);
     }
-    qsort(claims.items, claims.count, sizeof *claims.items, compare_claims);
+    VEC_SORT(&claims, compare_claims);
 
     double real = used + memory.available - memory.reserve;
     double capacity = fmin(real, limit);

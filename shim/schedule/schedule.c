@@ -4,14 +4,15 @@
 #include <math.h>
 
 #include "base/arena.h"
-#include "base/file.h"
-#include "base/state.h"
+#include "os/clock.h"
+#include "os/file.h"
 #include "schedule/brink.h"
 #include "schedule/death.h"
 #include "schedule/diary.h"
 #include "schedule/nesting.h"
-#include "schedule/record.h"
 #include "schedule/review.h"
+#include "state/folder.h"
+#include "state/record.h"
 
 static const double long_wait = 5; // seconds
 enum { FIRST_MEASUREMENT_MS = 10, POLL_WITHOUT_BELL_MS = 50 };
@@ -272,12 +273,10 @@ static void share_sample(Sitting *sitting, Curve curve) {
 }
 
 static void write_diary(const Settings *settings, const Step *step, const StepResult *result) {
-    uv_timeval64_t now;
-    uv_gettimeofday(&now);
     DiaryEntry entry = {
         .build = nesting_find().build,
         .call = step->call,
-        .ended = (double)now.tv_sec + now.tv_usec / 1e6,
+        .ended = clock_date(),
         .waited = result->cost.waited,
         .ran = result->cost.ran,
         .peak = (double)result->cost.peak_bytes / MEGABYTE,
@@ -344,7 +343,7 @@ void schedule_run(const Settings *settings, const Step *step, StepResult *result
     Sitting sitting = {.step = step, .budget = schedule_budget(settings)};
     Seat *seat = &sitting.seat;
     *seat = seat_for(step, &sitting.budget);
-    HistoryKey key = history_key(step->source, step->flavour, step->name);
+    HistoryKey key = history_key(step->source, step->flags_hash, step->name);
     seat->known = history_find(settings->state_dir, key, seat->input);
     bool inside = is_inside_a_step(settings, &sitting.budget);
     Strings roots = inside ? (Strings){0} : ledger_roots(settings);
@@ -353,9 +352,11 @@ void schedule_run(const Settings *settings, const Step *step, StepResult *result
         ledger_warn_of_none(roots, nesting_find().build);
 
     *result = (StepResult){0};
-    nesting_hold_core(true);
+    Step marked = *step;
+    sitting.step = &marked;
+    nesting_hold_core(true, &marked.launch.environment);
     run_attempts(&sitting, result);
-    nesting_hold_core(inside);
+    nesting_hold_core(inside, &marked.launch.environment);
     result->cost.waited = monotonic_seconds() - began - result->cost.ran;
     result->cost.peak_bytes = (uint64_t)(seat->seen * MEGABYTE);
 

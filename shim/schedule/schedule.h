@@ -6,9 +6,9 @@
 
 #include "os/child.h"
 #include "os/machine.h"
-#include "plan/plan.h"
 #include "schedule/history.h"
 #include "schedule/seat.h"
+#include "settings/settings.h"
 
 // What all of the user's compiles may take together.
 typedef struct {
@@ -29,21 +29,14 @@ const char *budget_describe(const Budget *budget);
 bool schedule_can_spread(const Settings *settings);
 // The folder that holds the ledger, or NULL when there can be none.
 const char *schedule_ledger_folder(const Settings *settings);
-// The file that a call's steps are known by: its first source, or else what it links.
-const char *schedule_subject(const Plan *plan);
-// Learns a call's hungriest step, for schedule_describe.
-void schedule_learn_call(const Plan *plan, uint64_t peak_bytes, double seconds);
-// The memory that the plan's hungriest step is expected to need, and the budget, in one line.
-const char *schedule_describe(const Plan *plan);
-
 typedef struct {
     Launch launch;
     Tool tool;
     const char *name; // "cicc compute_80"
     const char *source;
-    uint64_t flavour;
+    uint64_t flags_hash;
     uint64_t input_bytes;
-    uint64_t call;   // when its call began, by uv_hrtime
+    uint64_t call;   // when its call began, by clock_nanoseconds
     bool once;       // it cannot be run a second time
     bool elsewhere;  // a cache may do the work in another process, or skip it: learn nothing
     bool hands_over; // its call's next step is sure to arrive at once, and gets its core

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/arena.h"
-#include "base/env.h"
-#include "base/path.h"
+#include "os/env.h"
+#include "os/path.h"
 #include "os/system.h"
 #include "settings/variable.h"
 
@@ -44,7 +44,7 @@ static const char *read_path(const IniEntry *entry, PathUse use, const char **pa
         return text_format("a path is at most %d bytes long", LONGEST_PATH);
     const char *value = entry->value;
     if (value[0] == '~' && (!value[1] || strchr("/\\", value[1]))) {
-        const char *home = env_get(os_platform == PLATFORM_WINDOWS ? "USERPROFILE" : "HOME");
+        const char *home = env_get(os_conventions.home_variable);
         if (!home || !*home)
             return "there is no home folder for ~ to stand for; give the whole path";
         value = text_format("%s%s", home, value + 1);
@@ -166,6 +166,10 @@ static const char *read_log(const IniEntry *entry, Settings *settings) {
     return read_path(entry, PATH_LOG, &settings->log);
 }
 
+static const char *read_debug_log(const IniEntry *entry, Settings *settings) {
+    return read_path(entry, PATH_LOG, &settings->debug_log);
+}
+
 static const Key keys[] = {
     {"nvcc", read_nvcc, KEY_NOT_FOR_PROJECT},
     {"launcher", read_launcher, KEY_LEADS_OUTSIDE},
@@ -179,6 +183,7 @@ static const Key keys[] = {
     {"disable", read_switch, KEY_ADDS_UP},
     {"state_dir", read_state_dir, KEY_LEADS_OUTSIDE},
     {"log", read_log, KEY_LEADS_OUTSIDE},
+    {"debug_log", read_debug_log, KEY_LEADS_OUTSIDE},
 };
 
 const Key *key_find(const char *name) {

@@ -3,14 +3,13 @@
 #include <jansson.h>
 #include <string.h>
 
-#include "base/env.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "os/ownership.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/handoff.h"
+#include "os/path.h"
 #include "os/system.h"
 
 #define PROJECT_FILE "nvcc-shim.ini"
-#define PROJECT_VARIABLE "_NVCC_SHIM_PROJECT"
 
 enum { LARGEST_CACHE = 64 << 20 };
 
@@ -59,14 +58,14 @@ static void look_also_in(const char *folder, Nearby *found) {
         VEC_PUSH(&found->refused, *refusal);
 }
 
-Nearby project_open(const char *folder) {
+Nearby project_open(const char *folder, const char *exported) {
     Nearby found = nearby_open(folder, PROJECT_FILE);
     if (!found.path)
         look_also_in(cmake_sources(folder), &found);
     if (!found.path)
         look_also_in(meson_sources(folder), &found);
     if (!found.path)
-        look_also_in(env_get(PROJECT_VARIABLE), &found);
+        look_also_in(exported, &found);
     return found;
 }
 
@@ -90,20 +89,20 @@ static bool holds_build_script(const char *folder) {
     return false;
 }
 
-static bool export_if_project(const char *folder) {
+static bool export_if_project(const char *folder, Variables *environment) {
     Nearby found = nearby_open(folder, PROJECT_FILE);
     if (found.path)
         file_close(found.file);
     if (found.path || found.refused.count)
-        env_set(PROJECT_VARIABLE, folder);
+        variables_set(environment, PROJECT_VARIABLE, folder);
     return found.path != NULL;
 }
 
-void project_export(Strings command) {
+void project_export(Strings command, Variables *environment) {
     VEC_EACH (word, &command) {
         const char *folder = folder_in(*word);
-        if (folder && holds_build_script(folder) && export_if_project(folder))
+        if (folder && holds_build_script(folder) && export_if_project(folder, environment))
             return;
     }
-    export_if_project(env_working_folder());
+    export_if_project(env_working_folder(), environment);
 }

@@ -5,10 +5,12 @@
 #include <string.h>
 
 #include "base/embedded.h"
-#include "base/env.h"
-#include "base/file.h"
 #include "base/hash.h"
-#include "base/path.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/handoff.h"
+#include "os/message.h"
+#include "os/path.h"
 #include "os/system.h"
 #include "settings/layer.h"
 #include "settings/project.h"
@@ -23,17 +25,17 @@ static const char *add_file(Settings *settings, const char *path, int file) {
     int error = file < 0 ? file : file_read_rest(file, LARGEST_FILE, &text);
     if (file >= 0)
         file_close(file);
-    if (error == UV_EFBIG)
+    if (error == OS_EFBIG)
         return text_format("%s: a settings file is at most 1 MB", path);
     if (error)
-        return text_format("%s: cannot read this settings file: %s", path, uv_strerror(error));
+        return text_format("%s: cannot read this settings file: %s", path, error_text(error));
     strings_push(&settings->files, path);
     return layer_add_text(settings, buffer_text(text), text.count, path);
 }
 
 // Without O_NONBLOCK, a FIFO in the file's place would hang the open.
 static int open_file(const char *path) {
-    return file_open(path, UV_FS_O_RDONLY | UV_FS_O_NONBLOCK, 0);
+    return file_open(path, OPEN_READ | OPEN_NO_WAIT, 0);
 }
 
 static const char *add_user_file(Settings *settings) {
@@ -43,7 +45,7 @@ static const char *add_user_file(Settings *settings) {
     const char *path = path_join(path_join(folder, "nvcc-shim"), "config.ini");
     int file = open_file(path);
     // Under sudo or in a container, HOME is often somebody else's.
-    bool absent = file == UV_ENOENT || (file < 0 && !file_is_regular(path));
+    bool absent = file == OS_ENOENT || (file < 0 && !file_is_regular(path));
     return absent ? NULL : add_file(settings, path, file);
 }
 
@@ -53,7 +55,7 @@ static bool is_same_file(const char *named, const char *path) {
 
 // A user who names the project's file vouches for it, and it is read in that later place.
 static const char *add_project_file(Settings *settings, const char *folder, const char *named) {
-    Nearby found = project_open(folder);
+    Nearby found = project_open(folder, variables_get(settings->environment, PROJECT_VARIABLE));
     VEC_EACH (refusal, &found.refused) {
         const char *note = text_format("%s is not used, because %s. To use it as it is, name it in "
                                        "NVCC_SHIM_CONFIG",
@@ -71,33 +73,39 @@ static const char *add_project_file(Settings *settings, const char *folder, cons
     return add_file(settings, found.path, found.file);
 }
 
-static const char *named_file(void) {
-    const char *path = env_get(CONFIG_VARIABLE);
+static const char *named_file(const Settings *settings) {
+    const char *path = variables_get(settings->environment, CONFIG_VARIABLE);
     return path && *path ? variable_existing_path(CONFIG_VARIABLE, path_from_user(path)) : NULL;
 }
 
 static const char *add_named_file(Settings *settings, const char *path) {
     int file = open_file(path);
-    return file < 0 ? text_format("NVCC_SHIM_CONFIG: cannot read %s: %s", path, uv_strerror(file))
+    return file < 0 ? text_format("NVCC_SHIM_CONFIG: cannot read %s: %s", path, error_text(file))
                     : add_file(settings, path, file);
 }
 
 // The environment has no order, so one is made: `all` comes before the names that it would undo,
 // and otherwise NVCC_SHIM_DISABLE comes after NVCC_SHIM_ENABLE.
 static int compare_variables(const void *a, const void *b) {
-    const char *first = *(const char *const *)a;
-    const char *second = *(const char *const *)b;
-    int order = text_equal(env_get(second), "all") - text_equal(env_get(first), "all");
-    return order ? order : strcmp(second, first);
+    const Variable *first = a;
+    const Variable *second = b;
+    int order = text_equal(second->value, "all") - text_equal(first->value, "all");
+    return order ? order : strcmp(second->name, first->name);
 }
 
 static const char *add_variables(Settings *settings) {
     Strings names = env_names(SETTING_PREFIX);
-    if (names.count)
-        qsort(names.items, names.count, sizeof *names.items, compare_variables);
+    VEC_EACH (change, &settings->environment)
+        if (change->value && text_starts_with(change->name, SETTING_PREFIX) &&
+            !strings_contain(names, change->name))
+            strings_push(&names, change->name);
+    Variables variables = {0};
+    VEC_EACH (name, &names)
+        variables_set(&variables, *name, variables_get(settings->environment, *name));
+    VEC_SORT(&variables, compare_variables);
     const char *error = NULL;
-    for (size_t i = 0; i < names.count && !error; i++)
-        error = layer_add_variable(settings, names.items[i], env_get(names.items[i]));
+    for (size_t i = 0; i < variables.count && !error; i++)
+        error = layer_add_variable(settings, variables.items[i].name, variables.items[i].value);
     return error;
 }
 
@@ -126,42 +134,50 @@ static uint64_t fingerprint_since(const Settings *before, const Settings *settin
 }
 
 const char *settings_load(SettingsUse use, Settings *settings) {
-    *settings = (Settings){.use = use};
-    const char *named = named_file();
+    return settings_load_in((Variables){0}, use, settings);
+}
+
+const char *settings_load_in(Variables environment, SettingsUse use, Settings *settings) {
+    *settings = (Settings){.use = use, .environment = environment};
+    const char *named = named_file(settings);
     const char *error = add_found_files(settings, env_working_folder(), named);
     Settings found = *settings;
     // The named file may be the project's, which counts whether a build names it or not.
     if (named && !settings->project_file)
-        settings->files_fingerprint = settings_files_fingerprint_in(env_working_folder());
+        settings->files_fingerprint =
+            settings_files_fingerprint_in(environment, env_working_folder());
     if (!error && named)
         error = add_named_file(settings, named);
     if (!error)
         error = add_variables(settings);
+    debug_start(settings->debug_log);
     settings->variables_fingerprint = fingerprint_since(&found, settings);
     return error;
 }
 
-uint64_t settings_files_fingerprint_in(const char *folder) {
-    Settings settings = {.use = FOR_INSPECTION};
+uint64_t settings_files_fingerprint_in(Variables environment, const char *folder) {
+    Settings settings = {.use = FOR_INSPECTION, .environment = environment};
     add_found_files(&settings, folder, NULL);
     return settings.files_fingerprint;
 }
 
-static void export_value(const Settings *settings, const char *key, const char *value) {
+static void export_value(const Settings *settings, const char *key, const char *value,
+                         Variables *environment) {
     const IniEntry *entry = settings_entry(settings, key);
     if (value && text_starts_with(entry->origin, SETTING_PREFIX) && !entry->line)
-        env_set(entry->origin, value);
+        variables_set(environment, entry->origin, value);
 }
 
-void settings_export(const Settings *settings, Strings command) {
-    if (named_file())
-        env_set(CONFIG_VARIABLE, named_file());
-    export_value(settings, "nvcc", settings->nvcc);
-    export_value(settings, "launcher", settings->launcher);
-    export_value(settings, "log", settings->log);
+void settings_export(const Settings *settings, Strings command, Variables *environment) {
+    if (named_file(settings))
+        variables_set(environment, CONFIG_VARIABLE, named_file(settings));
+    export_value(settings, "nvcc", settings->nvcc, environment);
+    export_value(settings, "launcher", settings->launcher, environment);
+    export_value(settings, "log", settings->log, environment);
+    export_value(settings, "debug_log", settings->debug_log, environment);
     if (text_equal(settings->state_dir, settings->ledger_dir))
-        export_value(settings, "state_dir", settings->state_dir);
-    project_export(command);
+        export_value(settings, "state_dir", settings->state_dir, environment);
+    project_export(command, environment);
 }
 
 const IniEntry *settings_entry(const Settings *settings, const char *key) {

@@ -6,6 +6,8 @@
 
 #include "base/ini.h"
 #include "base/vec.h"
+#include "os/env.h"
+#include "state/store.h"
 
 #define SETTING_PREFIX "NVCC_SHIM_" // of the variable for each key
 #define DEFAULT_ORIGIN "default"    // of the built-in entries
@@ -36,9 +38,11 @@ typedef struct {
     const char *state_dir;  // a root for base/state.h; NULL when the user has no home
     const char *ledger_dir; // the same, but never shared between hosts
     const char *log;        // NULL: none
+    const char *debug_log;  // NULL: none
     Strings files;          // the settings files that were read
 
     SettingsUse use;
+    Variables environment;    // the changes to this process's variables that it was loaded with
     const char *project_file; // the nvcc-shim.ini that was found by walking up, or NULL
     IniEntries entries;       // every entry of [shim] and of the environment, earliest layer first
     Strings notes;            // files and variables that were passed over, and why
@@ -51,8 +55,15 @@ typedef struct {
 // Returns NULL, or an error that names the file, line and key.
 const char *settings_load(SettingsUse use, Settings *settings);
 
+// The same, as a child with these changes to its environment would load them.
+const char *settings_load_in(Variables environment, SettingsUse use, Settings *settings);
+
 // Sets variables, so that every compile of the command sees these settings from any folder.
-void settings_export(const Settings *settings, Strings command);
+void settings_export(const Settings *settings, Strings command, Variables *environment);
+
+static inline Store settings_store(const Settings *settings) {
+    return (Store){{settings->state_dir, settings->ledger_dir}};
+}
 
 // The entry that decided a key's value. Never NULL for a real key of loaded settings.
 const IniEntry *settings_entry(const Settings *settings, const char *key);
@@ -64,4 +75,4 @@ bool settings_may_run(const Settings *settings, const IniEntry *entry);
 // Hashes the rules and settings that can alter an object, wherever they were given.
 uint64_t settings_fingerprint(const Settings *settings);
 // The files_fingerprint that a compile in this folder would have.
-uint64_t settings_files_fingerprint_in(const char *folder);
+uint64_t settings_files_fingerprint_in(Variables environment, const char *folder);

@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "base/arena.h"
-#include "base/env.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "os/env.h"
+#include "os/file.h"
 #include "os/origin.h"
+#include "os/path.h"
 #include "settings/keys.h"
 
 // Globs for any one word of a name. The first row that matches decides.

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "parse/target.h"
+#include "nvcc/target.h"
 
 enum { MOST_CODES = 256 };
 

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/file.h"
-#include "base/path.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "smoke/code.h"
 
 enum { LARGEST_LIST = 16 << 20 };
@@ -34,7 +34,7 @@ static void scan_line(Buffer *line, Strings *codes) {
 // A line at a time, since a large project's list of commands runs to hundreds of megabytes.
 static Strings codes_in_file(const char *path) {
     Strings codes = {0};
-    int file = file_is_regular(path) ? file_open(path, UV_FS_O_RDONLY, 0) : -1;
+    int file = file_is_regular(path) ? file_open(path, OPEN_READ, 0) : -1;
     if (file < 0)
         return codes;
     Buffer line = {0};

@@ -2,15 +2,15 @@
 
 #include <inttypes.h>
 
-#include "base/env.h"
-#include "base/file.h"
 #include "base/hash.h"
-#include "base/path.h"
-#include "base/state.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "smoke/code.h"
 #include "smoke/mentions.h"
 #include "smoke/store.h"
-#include "toolkit/memo.h"
+#include "state/folder.h"
+#include "state/store.h"
 
 // Three fields follow these for each piece of evidence.
 enum { FIELD_ROOT, FIELD_SOURCE, FIELD_OUTPUT, FIELD_CODES, FIELD_TOLD, FIXED_FIELDS };
@@ -20,11 +20,11 @@ Buffer note_encode(const Note *note) {
                              note->told ? "told" : "");
     VEC_EACH (evidence, &note->excuse)
         strings_append(&fields, STRINGS(evidence->path, evidence->stamp, evidence->output));
-    return memo_encode(0, fields);
+    return store_encode(0, fields);
 }
 
 bool note_decode(const char *bytes, size_t size, Note *note) {
-    Strings fields = memo_decode(0, bytes, size);
+    Strings fields = store_decode(0, bytes, size);
     if (fields.count < FIXED_FIELDS)
         return false;
     const char **field = fields.items;
@@ -54,7 +54,7 @@ static bool load(const Project *project, const char *name, Note *note) {
 
 static bool save(const Project *project) {
     Buffer bytes = note_encode(&project->note);
-    return store_write(state_root(project), own_name(project), bytes.items, bytes.count);
+    return smoke_store_write(state_root(project), own_name(project), bytes.items, bytes.count);
 }
 
 static const char *first_path(const char *folder, Strings paths) {
@@ -65,8 +65,8 @@ Project project_enter(const Plan *plan, const Recipe *recipe) {
     const char *folder = env_working_folder();
     Project project = {.recipe = recipe,
                        .folder = folder,
-                       .source = first_path(folder, plan->sources),
-                       .output = first_path(folder, plan->outputs),
+                       .source = first_path(folder, plan->job.sources),
+                       .output = first_path(folder, plan->job.outputs),
                        .is_saved = true};
     if (load(&project, own_name(&project), &project.note))
         return project;

@@ -6,8 +6,8 @@
 #include "base/arena.h"
 #include "base/embedded.h"
 #include "base/hash.h"
-#include "parse/host_flags.h"
-#include "parse/target.h"
+#include "nvcc/host_flags.h"
+#include "nvcc/target.h"
 
 // All else is left out. Some of it, such as a sanitizer, would fail the kernel for no real fault,
 // and the rest would only make one configuration look like many.
@@ -21,7 +21,7 @@ static const char *const kept_host_flags[] = {
 
 // A program picks among cubins and PTX files by itself, so one for another GPU means nothing.
 bool recipe_applies(const Plan *plan) {
-    return plan->device_passes && job_makes_host_code(&plan->command);
+    return plan->job.device_passes && job_makes_host_code(&plan->command);
 }
 
 static int compare_targets(const void *a, const void *b) {
@@ -41,8 +41,7 @@ static Targets sorted_targets(const Plan *plan) {
         target->kind = target->kind == CODE_LTO ? CODE_SASS : target->kind; // as the link makes it
         targets_add(&targets, *target);
     }
-    if (targets.count)
-        qsort(targets.items, targets.count, sizeof *targets.items, compare_targets);
+    VEC_SORT(&targets, compare_targets);
     return targets;
 }
 
@@ -90,7 +89,10 @@ static void add_options(const Command *command, Strings *flags) {
 }
 
 Recipe recipe_make(const Plan *plan, Driver driver) {
-    Recipe recipe = {.settings = plan->settings, .toolkit = &plan->toolkit, .driver = driver};
+    Recipe recipe = {.settings = plan->settings,
+                     .toolkit = &plan->toolkit,
+                     .driver = driver,
+                     .environment = plan->environment};
     add_targets(plan, &recipe);
     add_options(&plan->command, &recipe.flags);
     recipe.key = hash_text(driver.stamp, embedded_smoke_cu);
@@ -125,6 +127,6 @@ const char *recipe_plan(const Settings *settings, const Toolkit *toolkit, String
 
     Invocation invocation = {.arguments = STRINGS("nvcc-shim-smoke.cu")};
     strings_append(&invocation.arguments, flags);
-    const char *error = plan_make(trusted, toolkit, invocation, plan);
+    const char *error = plan_make(trusted, toolkit, invocation, NULL, plan);
     return error ? error : find_slip(&plan->command);
 }

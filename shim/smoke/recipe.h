@@ -1,7 +1,7 @@
 // One configuration to test: all that decides whether a build's kernels will launch here.
 #pragma once
 
-#include "os/driver.h"
+#include "os/machine.h"
 #include "plan/plan.h"
 
 typedef struct {
@@ -13,6 +13,7 @@ typedef struct {
     bool names_targets;      // false when they are the toolkit's default
     uint64_t key;            // the same in every folder, for every source
     bool builds_without_gpu; // to test the toolkit and the host compiler all the same
+    Variables environment;   // the plan's changes
 } Recipe;
 
 // Whether the call compiles kernels for the CUDA runtime to launch.

@@ -4,15 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
-#include "base/message.h"
-#include "base/state.h"
+#include "facts/gpu.h"
+#include "os/file.h"
 #include "os/machine.h"
+#include "os/message.h"
 #include "smoke/advice.h"
-#include "smoke/gpu.h"
 #include "smoke/project.h"
 #include "smoke/store.h"
 #include "smoke/trial.h"
+#include "state/folder.h"
 
 enum {
     PATIENCE_MS = 15 * 1000, // after which a finished compile no longer waits for its trial
@@ -28,7 +28,6 @@ static struct {
     Project project;
     Trial trial;
     int locks;
-    int warnings;
 } call;
 
 static const char *why_exempt(const Plan *plan) {
@@ -36,7 +35,7 @@ static const char *why_exempt(const Plan *plan) {
         return "off";
     if (plan->is_probe)
         return "none in a build system's probe";
-    if (plan->kind != CALL_COMPILE || !recipe_applies(plan))
+    if (plan->job.kind != CALL_COMPILE || !recipe_applies(plan))
         return "none: this call puts no kernel in a program";
     return NULL;
 }
@@ -64,9 +63,7 @@ static void release(Right right) {
 }
 
 static bool write_warning(Advice advice) {
-    const char *text =
-        text_format("nvcc-shim: warning: %s\nnvcc-shim: note: %s\n", advice.finding, advice.remedy);
-    return file_write_at(call.warnings, text, strlen(text), -1);
+    return message_uncached("warning", advice.finding) && message_uncached("note", advice.remedy);
 }
 
 // Once for a configuration. A folder that first meets it a day later is told too.
@@ -81,7 +78,7 @@ static void warn_once(const Verdict *verdict) {
                     now < strtoull(buffer_text(said), NULL, 10) + QUIET_SECONDS;
     if (!is_known && write_warning(advice_for(&call.recipe, verdict))) {
         const char *time = text_format("%llu", (unsigned long long)now);
-        store_write(root, name, time, strlen(time));
+        smoke_store_write(root, name, time, strlen(time));
         is_known = true;
     }
     if (is_known && verdict_grade(verdict) == GRADE_FAIL)
@@ -90,8 +87,8 @@ static void warn_once(const Verdict *verdict) {
 }
 
 static void warn_of_failure(const Verdict *verdict) {
-    if (verdict_grade(verdict) == GRADE_FAIL && !call.project.note.told && call.warnings >= 0 &&
-        !project_excuses(&call.project, verdict))
+    if (verdict_grade(verdict) == GRADE_FAIL && !call.project.note.told &&
+        message_uncached_stream() >= 0 && !project_excuses(&call.project, verdict))
         warn_once(verdict);
 }
 
@@ -161,7 +158,6 @@ bool smoke_begin(const Plan *plan) {
     Driver driver = gpu_driver();
     if (!driver.present && !required)
         return true;
-    call.warnings = message_uncached_stream(); // before a file of this shim's can take its number
     call.recipe = recipe_make(plan, driver);
     call.project = project_enter(plan, &call.recipe);
     if (required)

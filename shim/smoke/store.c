@@ -6,16 +6,10 @@
 #include <time.h>
 
 #include "base/arena.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "base/state.h"
-
-enum { MOST_FILES = 2000, FILES_KEPT = 1500 };
-
-typedef struct {
-    const char *path;
-    int64_t written;
-} Dated;
+#include "os/file.h"
+#include "os/path.h"
+#include "state/folder.h"
+#include "state/store.h"
 
 const char *store_name(uint64_t key, const char *kind) {
     return text_format("smoke-%016" PRIx64 ".%s", key, kind);
@@ -32,31 +26,8 @@ Strings store_names(const char *root, const char *kind) {
     return names;
 }
 
-static int newest_first(const void *a, const void *b) {
-    int64_t first = ((const Dated *)a)->written;
-    int64_t second = ((const Dated *)b)->written;
-    return (first < second) - (first > second);
-}
-
-static void prune(const char *root) {
-    Strings names = store_names(root, "*");
-    const char *folder = names.count > MOST_FILES ? state_folder(root) : NULL;
-    if (!folder)
-        return;
-    Dated *files = arena_alloc(names.count * sizeof *files);
-    for (size_t i = 0; i < names.count; i++) {
-        uv_stat_t status;
-        files[i].path = path_join(folder, names.items[i]);
-        file_status(files[i].path, &status);
-        files[i].written = status.st_mtim.tv_sec;
-    }
-    qsort(files, names.count, sizeof *files, newest_first);
-    for (size_t i = FILES_KEPT; i < names.count; i++)
-        file_remove(files[i].path);
-}
-
-bool store_write(const char *root, const char *name, const void *bytes, size_t size) {
-    prune(root);
+bool smoke_store_write(const char *root, const char *name, const void *bytes, size_t size) {
+    store_sweep(root);
     return state_write(root, name, bytes, size);
 }
 
@@ -72,7 +43,7 @@ void store_write_verdict(const char *root, uint64_t key, Verdict *verdict) {
     verdict->tries = verdict_is_final(verdict) ? 0 : earlier_tries + 1;
     verdict->time = store_now();
     const char *text = verdict_text(verdict);
-    store_write(root, store_name(key, "verdict"), text, strlen(text));
+    smoke_store_write(root, store_name(key, "verdict"), text, strlen(text));
 }
 
 uint64_t store_now(void) {

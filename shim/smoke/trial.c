@@ -5,13 +5,15 @@
 #include <string.h>
 
 #include "base/embedded.h"
-#include "base/env.h"
-#include "base/file.h"
-#include "base/message.h"
-#include "base/path.h"
-#include "base/process.h"
+#include "facts/gpu.h"
+#include "os/child.h"
+#include "os/clock.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/handoff.h"
+#include "os/message.h"
+#include "os/path.h"
 #include "os/system.h"
-#include "smoke/gpu.h"
 #include "smoke/store.h"
 
 #define FOLDER_PREFIX "nvcc-shim-smoke-"
@@ -26,39 +28,37 @@ static const char *state_root(const Recipe *recipe) {
     return recipe->driver.present ? recipe->settings->state_dir : NULL;
 }
 
-static int make_folder(const char **folder) {
-    uv_fs_t request;
-    const char *pattern = path_join(os_temporary_folder(), FOLDER_PREFIX "XXXXXX");
-    int error = uv_fs_mkdtemp(NULL, &request, pattern, NULL);
-    *folder = error ? NULL : file_real_path(request.path);
-    uv_fs_req_cleanup(&request);
-    return error || *folder ? error : UV_ENOENT;
-}
-
 void trial_start(Trial *trial, const Recipe *recipe) {
-    *trial = (Trial){.recipe = *recipe, .started = uv_hrtime()};
-    int error = make_folder(&trial->folder);
+    *trial = (Trial){.recipe = *recipe, .started = clock_nanoseconds()};
+    const char *temporary = os_temporary_folder_in(recipe->environment);
+    int error = folder_make_temporary(path_join(temporary, FOLDER_PREFIX), &trial->folder);
     if (error) {
-        trial->failure = text_format("no folder can be made in %s: %s", os_temporary_folder(),
-                                     uv_strerror(error));
+        trial->failure =
+            text_format("no folder can be made in %s: %s", temporary, error_text(error));
         return;
     }
     const char *shim = env_own_path();
     const char *root = state_root(recipe);
-    Launch launch = {.no_input = true, .output = CAPTURE, .errors = CAPTURE};
+    // The recipe's flags already hold what nvcc's variables would add.
+    Launch launch = {.no_input = true,
+                     .output = CAPTURE,
+                     .errors = CAPTURE,
+                     .environment = command_without_variables()};
+    variables_set(&launch.environment, os_conventions.temporary_variable, trial->folder);
     launch.argv = STRINGS(shim, "--smoke", TRIAL_ARGUMENT, root ? root : "",
                           text_format("%" PRIx64, recipe->key), trial->folder,
                           recipe->toolkit->nvcc, recipe->builds_without_gpu ? "build" : "stop");
     strings_append(&launch.argv, recipe->flags);
-    error = shim ? os_spawn(&launch, &trial->child) : UV_ENOENT;
+    error = shim ? os_spawn(&launch, &trial->child) : OS_ENOENT;
     if (error)
-        trial->failure = text_format("the shim cannot start itself: %s", uv_strerror(error));
+        trial->failure = text_format("the shim cannot start itself: %s", error_text(error));
 }
 
 bool trial_await(Trial *trial, int limit_ms, Verdict *verdict) {
     Event event = EVENT_ENDED;
     if (!trial->failure) {
-        int64_t left_ms = limit_ms - (int64_t)((uv_hrtime() - trial->started) / NANOSECONDS_PER_MS);
+        int64_t left_ms =
+            limit_ms - (int64_t)((clock_nanoseconds() - trial->started) / NANOSECONDS_PER_MS);
         event = os_wait(&trial->child, NULL, left_ms > 0 ? (int)left_ms : 0);
         if (event != EVENT_ENDED)
             os_kill(&trial->child);
@@ -109,8 +109,7 @@ static const char *complaint_of(Answer answer) {
 
 // Where this toolkit may keep its runtime. Not every layout's nvcc.profile names the folder.
 static Strings runtime_folders(const Toolkit *toolkit) {
-    Strings names =
-        os_platform == PLATFORM_WINDOWS ? STRINGS("bin", "bin\\x64") : STRINGS("lib64", "lib");
+    Strings names = text_split(os_conventions.runtime_folders, " ");
     Strings targets = folder_list(path_join(toolkit->root, "targets"));
     VEC_EACH (target, &targets)
         strings_push(&names, path_join(path_join("targets", *target), "lib"));
@@ -121,11 +120,13 @@ static Strings runtime_folders(const Toolkit *toolkit) {
     return folders;
 }
 
-static void extend_search_path(const char *variable, Strings folders) {
+static Variables with_runtime_in(const char *variable, const Toolkit *toolkit) {
     const char *given = env_get(variable);
     Strings path = given && *given ? STRINGS(given) : (Strings){0};
-    strings_append(&path, folders);
-    env_set_paths(variable, path);
+    strings_append(&path, runtime_folders(toolkit));
+    Variables environment = {0};
+    variables_set_paths(&environment, variable, path);
+    return environment;
 }
 
 // Returns NULL, or the compiler's complaint. It is planned like any compile, to get the repairs.
@@ -133,13 +134,15 @@ static const char *build(const Settings *settings, const Toolkit *toolkit, Strin
                          const char *source, const char *program) {
     int error = file_replace(source, embedded_smoke_cu, strlen(embedded_smoke_cu), 0600);
     if (error)
-        return text_format("cannot write %s: %s", source, uv_strerror(error));
+        return text_format("cannot write %s: %s", source, error_text(error));
     strings_append(&flags, STRINGS(source, "-o", program));
     Plan plan;
-    const char *refusal = plan_make(settings, toolkit, (Invocation){.arguments = flags}, &plan);
-    if (refusal)
+    const char *refusal =
+        plan_make(settings, toolkit, (Invocation){.arguments = flags}, NULL, &plan);
+    if (refusal || (refusal = store_provide(plan.files)))
         return refusal;
-    Answer answer = process_ask(plan.argv, -1);
+    variables_append(&plan.environment, with_runtime_in("LIBRARY_PATH", toolkit));
+    Answer answer = process_ask_in(plan.environment, plan_argv(&plan), -1);
     return answer.succeeded ? NULL : complaint_of(answer);
 }
 
@@ -151,11 +154,12 @@ static unsigned processor_of(const char *program) {
     return memcmp(header, "\177ELF", 4) == 0 ? header[18] + 256U * header[19] : 0;
 }
 
-static Verdict launch(const char *program, Strings architectures) {
+static Verdict launch(const Toolkit *toolkit, const char *program, Strings architectures) {
     // execvp would hand a cross-compiled program to the shell, as a script.
     if (processor_of(program) && processor_of(program) != processor_of(env_own_path()))
         return (Verdict){.trouble = "the host compiler builds for another processor"};
-    Answer answer = process_ask(STRINGS(program), -1);
+    Answer answer = process_ask_in(with_runtime_in(os_conventions.library_variable, toolkit),
+                                   STRINGS(program), -1);
     Verdict verdict = verdict_read_lines(buffer_text(answer.output));
     if (answer.ending.signal)
         verdict.trouble = text_format("its program died of signal %d", answer.ending.signal);
@@ -171,10 +175,6 @@ static Verdict launch(const char *program, Strings architectures) {
 
 static Verdict try_recipe(Strings arguments) {
     const char *folder = arguments.items[FOLDER];
-    // The flags already hold what these would add. Nor is this the compile that a cache handed on.
-    env_set(PREPEND_VARIABLE, NULL);
-    env_set(APPEND_VARIABLE, NULL);
-    env_set(PLANNED_VARIABLE, NULL);
     Settings settings;
     Toolkit toolkit;
     const char *error = settings_load(FOR_INSPECTION, &settings);
@@ -187,19 +187,14 @@ static Verdict try_recipe(Strings arguments) {
     if (census.absent && !text_equal(arguments.items[WITHOUT_GPU], "build"))
         return (Verdict){.absent = census.problem};
 
-    bool on_windows = os_platform == PLATFORM_WINDOWS;
-    env_set(on_windows ? "TEMP" : "TMPDIR", folder);
-    if (!on_windows)
-        extend_search_path("LIBRARY_PATH", runtime_folders(&toolkit));
-    const char *program = path_join(folder, on_windows ? "smoke.exe" : "smoke");
+    const char *program = path_join(folder, os_program_file("smoke"));
     error = build(&settings, &toolkit, strings_after(arguments, FIXED_ARGUMENTS),
                   path_join(folder, "smoke.cu"), program);
     if (error)
         return (Verdict){.unbuilt = error};
     if (census.absent)
         return (Verdict){.absent = census.problem};
-    extend_search_path(on_windows ? "PATH" : "LD_LIBRARY_PATH", runtime_folders(&toolkit));
-    return launch(program, census.architectures);
+    return launch(&toolkit, program, census.architectures);
 }
 
 int trial_main(Strings arguments) {

@@ -6,9 +6,6 @@
 #include "smoke/recipe.h"
 #include "smoke/verdict.h"
 
-// The argument after --smoke that marks the second shim.
-#define TRIAL_ARGUMENT "--as-trial"
-
 // For a caller that has nothing to do but wait.
 enum { TRIAL_FULL_TIME_MS = 60 * 1000 };
 

@@ -2,11 +2,11 @@
 #include <stdlib.h>
 
 #include "base/arena.h"
-#include "base/env.h"
 #include "base/text.h"
+#include "os/env.h"
 #include "schedule/diary.h"
 #include "schedule/history.h"
-#include "schedule/record.h"
+#include "state/record.h"
 
 int main(int argc, char **argv) {
     const char *state = env_get("NVCC_SHIM_STATE_DIR");

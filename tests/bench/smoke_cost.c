@@ -10,9 +10,10 @@
 #include <stdlib.h>
 #include <uv.h>
 
-#include "base/env.h"
-#include "base/message.h"
-#include "base/process.h"
+#include "os/child.h"
+#include "os/clock.h"
+#include "os/env.h"
+#include "os/message.h"
 #include "smoke/smoke.h"
 
 enum { SAMPLES = 501 };
@@ -23,7 +24,7 @@ static void plan_compile(Strings arguments, Settings *settings, Plan *plan) {
     if (!error)
         error = toolkit_find(settings, NULL, &toolkit);
     if (!error)
-        error = plan_make(settings, &toolkit, (Invocation){.arguments = arguments}, plan);
+        error = plan_make(settings, &toolkit, (Invocation){.arguments = arguments}, NULL, plan);
     if (error)
         message_fatal("%s", error);
 }
@@ -38,11 +39,11 @@ static int sample(Strings arguments) {
     Settings settings;
     Plan plan;
     plan_compile(arguments, &settings, &plan);
-    uv_hrtime(); // its own first call is not the stage's
-    uint64_t start = uv_hrtime();
+    clock_nanoseconds(); // its own first call is not the stage's
+    uint64_t start = clock_nanoseconds();
     smoke_begin(&plan);
     smoke_finish();
-    printf("%" PRIu64 "\n", uv_hrtime() - start);
+    printf("%" PRIu64 "\n", clock_nanoseconds() - start);
     return 0;
 }
 

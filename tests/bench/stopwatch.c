@@ -14,17 +14,18 @@
 
 #include "base/arena.h"
 #include "base/vec.h"
+#include "os/clock.h"
 
 static double milliseconds_of(char **command) {
     posix_spawn_file_actions_t quiet;
     posix_spawn_file_actions_init(&quiet);
     posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    uint64_t began = uv_hrtime();
+    uint64_t began = clock_nanoseconds();
     pid_t pid;
     int status = 1;
     if (posix_spawnp(&pid, command[0], &quiet, NULL, command, environ) == 0)
         waitpid(pid, &status, 0);
-    double elapsed = (double)(uv_hrtime() - began) / 1e6;
+    double elapsed = (double)(clock_nanoseconds() - began) / 1e6;
     posix_spawn_file_actions_destroy(&quiet);
     if (status != 0) {
         fprintf(stderr, "stopwatch: %s failed\n", command[0]);

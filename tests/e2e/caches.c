@@ -3,10 +3,10 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "base/env.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "base/process.h"
+#include "os/child.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "support/sandbox.h"
 
 static Child redis;

@@ -1,5 +1,5 @@
 // The CMake examples, through each way in, with real CMakes and real toolkits.
-#include "base/env.h"
+#include "os/env.h"
 #include "support/examples.h"
 
 TestSuite(cmake_examples, .init = examples_enter, .fini = sandbox_leave);

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 
 #include "base/arena.h"
-#include "base/env.h"
-#include "base/file.h"
 #include "base/hash.h"
-#include "base/path.h"
-#include "base/process.h"
-#include "parse/option.h"
+#include "nvcc/option.h"
+#include "os/child.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "support/command_lines.h"
 #include "support/sandbox.h"
 

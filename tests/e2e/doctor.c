@@ -1,7 +1,7 @@
 // --doctor on a real toolkit, with a stand-in GPU and without one.
-#include "base/env.h"
-#include "base/file.h"
 #include "base/json.h"
+#include "os/env.h"
+#include "os/file.h"
 #include "support/stand_in_gpu.h"
 
 TestSuite(doctor, .init = stand_in_enter, .fini = sandbox_leave);
@@ -86,7 +86,7 @@ Test(doctor, folders_and_the_launcher_are_checked) {
     assert_contains(doctor("", 1), "set TMPDIR to /tmp in place of /no/such/folder");
     env_set("NVCC_SHIM_DISABLE", "temporary-folder");
     const char *report = doctor("", 1);
-    assert_contains(report, "parallel compiles cannot share out memory");
+    assert_contains(report, "nothing is learned");
     assert_contains(report, "the launcher /no/such/ccache cannot be found");
     assert_contains(report, "nvcc cannot write its temporary files in /no/such/folder");
 }

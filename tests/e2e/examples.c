@@ -1,6 +1,6 @@
 // The examples that Make, FindCUDA, Meson, pip and PyTorch build, each by its documented recipe.
 #include "support/examples.h"
-#include "base/env.h"
+#include "os/env.h"
 
 TestSuite(examples, .init = examples_enter, .fini = sandbox_leave);
 

@@ -1,11 +1,11 @@
 // --explain, and through it the rules. Each file of tests/cases/explain is a transcript: a line
 // that starts with `$ ` is a shell command, and the lines after it are all that it must print.
 // `plan FACTS ARGS` prints the final command, and `why FACTS ARGS` the changes.
-#include "base/env.h"
-#include "base/file.h"
 #include "base/json.h"
-#include "base/path.h"
 #include "base/windows_path.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "rules/rules.h"
 #include "support/stand_in_gpu.h"
 

@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include "base/arena.h"
-#include "base/env.h"
-#include "base/file.h"
 #include "base/hash.h"
 #include "os/child.h"
-#include "os/posix/family.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/linux/family.h"
 #include "support/stand_in_nvcc.h"
 
 #define EACH_STATE_FILE "for f in $(find state -type f); do "

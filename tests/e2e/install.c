@@ -1,5 +1,5 @@
 // Building and installing the shim, from a copy of this tree in a folder with a space in its name.
-#include "base/env.h"
+#include "os/env.h"
 #include "support/examples.h"
 
 // Not optimising keeps the tests short.

@@ -2,8 +2,8 @@
 #include <unistd.h>
 
 #include "base/arena.h"
-#include "base/env.h"
-#include "base/file.h"
+#include "os/env.h"
+#include "os/file.h"
 #include "support/stand_in_nvcc.h"
 
 #define BUILD_ALL "ls *.cu | xargs -P0 -n1 \"$SHIM\" -c"

@@ -1,5 +1,5 @@
 // Shims that run inside one another, with the real nvcc.
-#include "base/env.h"
+#include "os/env.h"
 #include "support/sandbox.h"
 
 static void enter(void) {

@@ -1,6 +1,6 @@
 // What the shim says after a real failure, and what --diagnose says of a real log.
 #include "base/arena.h"
-#include "base/env.h"
+#include "os/env.h"
 #include "support/sandbox.h"
 
 static void enter(void) {

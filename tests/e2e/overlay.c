@@ -1,7 +1,7 @@
 // --overlay and --exec.
-#include "base/env.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "support/sandbox.h"
 
 static void enter(void) {

@@ -1,7 +1,7 @@
 // scripts/provide, with stand-ins for the installers, so that they can be missing, slow or broken.
-#include "base/env.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "support/sandbox.h"
 
 #define PROVIDE "PATH=\"$PWD/bin\" '" SOURCE_FOLDER "/scripts/provide'"

@@ -2,10 +2,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/env.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "clients/outputs.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
+#include "rebuild/outputs.h"
 #include "support/sandbox.h"
 
 #define RULE_ONE "[rule value]\nadd = -DVALUE=one\n"

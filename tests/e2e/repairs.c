@@ -1,8 +1,8 @@
 // Each repair on a real toolkit: plain nvcc fails, the shim succeeds, and the flag takes effect.
 #include "base/arena.h"
-#include "base/env.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "support/sandbox.h"
 
 static void use_toolkit(const char *version) {

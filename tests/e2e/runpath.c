@@ -1,5 +1,5 @@
 // Programs that are linked under --exec record the real toolkit, and get the linker they asked for.
-#include "base/env.h"
+#include "os/env.h"
 #include "support/examples.h"
 
 static const char *toolkit;

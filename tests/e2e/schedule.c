@@ -1,7 +1,7 @@
 // Admission, wrong guesses and what the user sees of them, with a stand-in nvcc.
 #include <jansson.h>
 
-#include "base/env.h"
+#include "os/env.h"
 #include "support/stand_in_nvcc.h"
 
 #define TWO_TARGETS "-gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90,code=sm_90"

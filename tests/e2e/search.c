@@ -1,9 +1,9 @@
 // Finding the real nvcc, and --show-config.
-#include "base/env.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "facts/toolkit.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "support/sandbox.h"
-#include "toolkit/toolkit.h"
 
 TestSuite(search, .init = sandbox_enter, .fini = sandbox_leave);
 

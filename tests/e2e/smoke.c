@@ -1,7 +1,7 @@
 // The smoke run's decisions. The kernel is built by the real nvcc and run on a stand-in GPU.
-#include "base/env.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "support/stand_in_gpu.h"
 
 #define SM_80 "-gencode arch=compute_80,code=sm_80"

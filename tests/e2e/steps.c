@@ -1,9 +1,9 @@
 // The real nvcc with its steps coming back through the shim: threads, streams and signals.
 #include <signal.h>
 
-#include "base/env.h"
-#include "base/file.h"
 #include "os/child.h"
+#include "os/env.h"
+#include "os/file.h"
 #include "support/stand_in_nvcc.h"
 
 #define TARGETS "-gencode=arch=compute_90,code=sm_90 -gencode=arch=compute_80,code=sm_80"

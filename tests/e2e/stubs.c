@@ -1,5 +1,5 @@
 // Kernel templates across files, on real toolkits. tests/gpu runs such programs.
-#include "base/env.h"
+#include "os/env.h"
 #include "support/sandbox.h"
 
 static void write_sources(void) {

@@ -1,6 +1,6 @@
 // CMake build trees: their toolkit, mixed toolkits, changed settings and the helper.
-#include "base/env.h"
-#include "base/file.h"
+#include "os/env.h"
+#include "os/file.h"
 #include "support/sandbox.h"
 
 static void enter(void) {

@@ -1,10 +1,10 @@
 // What nvcc, host compilers and CMake write, and the paths that users type.
 #include "base/arena.h"
-#include "clients/depfile.h"
-#include "toolkit/cmake_tree.h"
-#include "toolkit/facts.h"
-#include "toolkit/host.h"
-#include "toolkit/places.h"
+#include "facts/abilities.h"
+#include "facts/cmake_tree.h"
+#include "facts/host.h"
+#include "facts/programs.h"
+#include "nvcc/depfile.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -2,18 +2,18 @@
 #include <stdlib.h>
 
 #include "base/arena.h"
-#include "toolkit/memo.h"
+#include "state/store.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     ArenaMark mark = arena_mark();
-    memo_decode(0, (const char *)data, size);
+    store_decode(0, (const char *)data, size);
 
     // A fuzzer never guesses the checksum, so the input is also stored properly and read back.
     Strings fields = text_split(text_copy((const char *)data, size), "\n");
-    Buffer bytes = memo_encode(size, fields);
-    Strings again = memo_decode(size, bytes.items, bytes.count);
+    Buffer bytes = store_encode(size, fields);
+    Strings again = store_decode(size, bytes.items, bytes.count);
     if (!text_equal(text_join(fields, "\n"), text_join(again, "\n")))
         abort();
     arena_release(mark);

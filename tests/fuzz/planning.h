@@ -6,11 +6,11 @@
 #include <unistd.h>
 
 #include "base/arena.h"
-#include "base/env.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "explain/paste.h"
-#include "plan/plan.h"
+#include "commands/paste.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
+#include "run/run.h"
 
 // Each fuzzer defines this. It runs in an empty folder, with the default settings.
 static void try_input(Settings *settings, const char *text, size_t size);
@@ -43,14 +43,14 @@ static inline void planning_check(const Settings *settings, Strings arguments, P
                  .version = {19, 39, 0}};
     const char *prepended = env_get("NVCC_PREPEND_FLAGS");
     Plan plan;
-    if (plan_explain(settings, &toolkit, (Invocation){.arguments = arguments},
-                     (Assumptions){platform, &host}, &plan))
+    if (run_make_plan(settings, &toolkit, (Invocation){.arguments = arguments},
+                      &(Assumptions){platform, &host}, &plan))
         return;
     // With no rule named, nothing may have changed.
-    Strings planned = strings_after(plan.argv, 1);
+    Strings planned = strings_after(plan_argv(&plan), 1);
     if (!plan.changes.count && !prepended &&
         !text_equal(text_join(planned, "\1"), text_join(arguments, "\1")))
         abort();
-    paste_command(plan.environment, plan.argv, platform);
+    paste_command(plan.environment, plan_argv(&plan), platform);
     plan_argv_with_threads(&plan, 2);
 }

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/arena.h"
-#include "repairs/each.h"
-#include "repairs/repairs.h"
+#include "rules/repair.h"
+#include "rules/repairs.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -15,7 +15,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Toolkit toolkit = toolkit_assume(size % 2 ? (Version){12, 4, 0} : (Version){13, 0, 0});
     Dialect dialect = {size % 5 ? PLATFORM_LINUX : PLATFORM_WINDOWS, toolkit.version};
     Command command;
-    Call call = {.settings = &(Settings){0},
+    Call call = {.ask = &real_surroundings,
+                 .settings = &(Settings){0},
                  .toolkit = &toolkit,
                  .command = &command,
                  .is_explained = true,

@@ -5,15 +5,15 @@
 #include <unistd.h>
 
 #include "base/arena.h"
-#include "base/env.h"
-#include "base/file.h"
 #include "base/json.h"
-#include "base/path.h"
-#include "base/state.h"
-#include "commands.h"
+#include "commands/commands.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "run/journal.h"
 #include "schedule/diary.h"
 #include "schedule/review.h"
+#include "state/folder.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -64,7 +64,8 @@ static void review(const uint8_t *bytes, size_t size) {
 
 static void report(const uint8_t *bytes, size_t size) {
     overwrite("diary-1", bytes, size);
-    journal_read(path_join(state_folder(root), "diary-1"));
+    journal_open(path_join(state_folder(root), "diary-1"), &(Briefing){0});
+    journal_read();
     for (size_t at = 0; at < size; at += sizeof(DiaryEntry)) {
         DiaryEntry entry;
         fill(&entry, sizeof entry, bytes, size, at);

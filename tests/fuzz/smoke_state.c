@@ -2,11 +2,11 @@
 #include <stdlib.h>
 
 #include "base/arena.h"
+#include "facts/host_limits.h"
 #include "smoke/advice.h"
 #include "smoke/code.h"
 #include "smoke/project.h"
-#include "toolkit/host_limits.h"
-#include "toolkit/memo.h"
+#include "state/store.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -48,7 +48,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     check_verdict(text, codes);
     check_note(text, size);
     // With a right checksum, which a fuzzer would never find.
-    Buffer sealed = memo_encode(0, text_split(text, "\n"));
+    Buffer sealed = store_encode(0, text_split(text, "\n"));
     check_note(sealed.items, sealed.count);
     host_limits_text(host_limits_parse(text), HOST_MSVC);
     arena_release(start);

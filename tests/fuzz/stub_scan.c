@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/arena.h"
-#include "rules/stub_scan.h"
+#include "facts/kernel_scan.h"
 
 enum { WINDOW_SIZE = 64 << 10 };
 
@@ -19,10 +19,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     memcpy(padded + padding, data, size);
     ArenaMark before = arena_mark();
     ScanInput input = {.text = (const char *)data, .size = size};
-    Kernels kernels = stub_scan(input);
-    if (kernels.count != stub_scan((ScanInput){.text = padded, .size = padding + size}).count)
+    Kernels kernels = kernel_scan(input);
+    if (kernels.count != kernel_scan((ScanInput){.text = padded, .size = padding + size}).count)
         abort();
-    stub_scan_finds_use(input, kernels);
+    kernel_scan_finds_use(input, kernels);
     arena_release(before);
     return 0;
 }

@@ -1,6 +1,6 @@
 // The input is a file of [rule] sections, and its first line is also the `arch` setting.
 #include "fuzz/planning.h"
-#include "parse/target.h"
+#include "nvcc/target.h"
 
 static void try_input(Settings *settings, const char *text, size_t size) {
     targets_from_list(text_copy(text, strcspn(text, "\n")), &(Targets){0});

@@ -1,8 +1,8 @@
 #include "support/command_lines.h"
 
 #include "base/arena.h"
-#include "base/env.h"
 #include "base/hash.h"
+#include "os/env.h"
 #include "support/sandbox.h"
 
 // Written apart from the shim's own table, so that a mistake there shows.

@@ -1,8 +1,8 @@
 #include "support/examples.h"
 
-#include "base/env.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
 
 static void put_first_on_path(const char *folder) {
     env_set("PATH", text_format("%s:%s", folder, env_get("PATH")));

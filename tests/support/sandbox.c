@@ -7,12 +7,12 @@
 #include <sys/mount.h>
 #include <unistd.h>
 
-#include "base/env.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "base/process.h"
-#include "base/state.h"
+#include "os/child.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "os/system.h"
+#include "state/folder.h"
 
 enum { COMMAND_TIMEOUT_MS = 20 * 60 * 1000 };
 

@@ -4,8 +4,8 @@
 #include <criterion/hooks.h>
 #include <stdio.h>
 
-#include "base/env.h"
 #include "base/text.h"
+#include "os/env.h"
 
 static bool is_expected(const char *reason) {
     // A mirror may lack the newest glibc.

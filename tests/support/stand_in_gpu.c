@@ -1,8 +1,8 @@
 #include "support/stand_in_gpu.h"
 
-#include "base/env.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
 
 static const char *in_sandbox(const char *name) {
     return path_join(path_parent(env_get("HOME")), name);

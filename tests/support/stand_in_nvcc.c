@@ -3,9 +3,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/env.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "os/clock.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
 
 void stand_in_nvcc_enter(void) {
     sandbox_enter();
@@ -38,7 +39,7 @@ static const char *process_in_sandbox(void) {
 
 void assert_no_process_is_left(void) {
     for (int tries = 0; tries < 100 && process_in_sandbox(); tries++)
-        uv_sleep(30);
+        clock_sleep(30);
     const char *left = process_in_sandbox();
     cr_assert_null(left, "still running: %s", left);
 }

@@ -18,9 +18,10 @@
 #include <unistd.h>
 
 #include "base/arena.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "os/posix/family.h"
+#include "os/clock.h"
+#include "os/file.h"
+#include "os/linux/family.h"
+#include "os/path.h"
 
 enum { POLL_MS = 20, MAY_NOT_MOUNT = 77 };
 
@@ -91,7 +92,7 @@ int main(int argc, char **argv) {
     Pretence pretence = {folder, strtoull(argv[1], NULL, 10) << 20, is_cgroup};
     publish(&pretence, 0);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    uint64_t began = uv_hrtime();
+    uint64_t began = clock_nanoseconds();
     pid_t command = fork();
     if (command == 0)
         enter(&pretence, argv + 2);
@@ -113,10 +114,10 @@ int main(int argc, char **argv) {
             kills++;
         }
         arena_release(before);
-        uv_sleep(POLL_MS);
+        clock_sleep(POLL_MS);
     }
     folder_remove(folder);
     fprintf(stderr, "kills=%u peak_mb=%" PRIu64 " seconds=%.2f\n", kills, peak >> 20,
-            (double)(uv_hrtime() - began) / 1e9);
+            (double)(clock_nanoseconds() - began) / 1e9);
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }

@@ -23,15 +23,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/path.h"
+#include "os/clock.h"
+#include "os/file.h"
+#include "os/path.h"
 
 enum { TICK_MS = 20, SLOTS = 1024, HUGE_PAGE = 2 << 20 };
 
 static volatile sig_atomic_t continued;
 
 static double now(void) {
-    return (double)uv_hrtime() / 1e9;
+    return (double)clock_nanoseconds() / 1e9;
 }
 
 static const char *word_of(Strings words, const char *key) {
@@ -133,9 +134,9 @@ static int be_cicc(Strings argv) {
     if (word_of(words, "say="))
         fprintf(stderr, "%s in %s\n", word_of(words, "say="), argv.items[2]);
     take_memory(number_of(words, "peak="), number_of(words, "seconds="));
-    uv_sleep((unsigned)(number_of(words, "hold=") * 1000));
+    clock_sleep((unsigned)(number_of(words, "hold=") * 1000));
     while (word_of(words, "until=") && !file_is_regular(word_of(words, "until=")))
-        uv_sleep(TICK_MS);
+        clock_sleep(TICK_MS);
     trace("end", source);
     if (!word_of(words, "fails=") || attempt <= number_of(words, "fails=")) {
         if (word_of(words, "signal="))

@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
 #include "base/text.h"
-#include "clients/depfile.h"
+#include "nvcc/depfile.h"
 
 Test(depfile, files_join_the_first_rule_and_get_empty_ones) {
     cr_assert_str_eq(depfile_with("a.o : a.cu \\\n    b.h\n\nb.h:\n", STRINGS("/p q/#$.ini")),

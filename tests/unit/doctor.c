@@ -1,6 +1,6 @@
-#include "doctor/checks.h"
+#include "commands/doctor_checks.h"
+#include "facts/cmake_tree.h"
 #include "support/sandbox.h"
-#include "toolkit/cmake_tree.h"
 
 TestSuite(host_limits, .init = sandbox_enter, .fini = sandbox_leave);
 

@@ -1,11 +1,11 @@
 #include "base/arena.h"
-#include "base/env.h"
 #include "base/windows_path.h"
-#include "parse/host_flags.h"
-#include "parse/job.h"
-#include "parse/probe.h"
-#include "parse/spill.h"
-#include "parse/target.h"
+#include "nvcc/host_flags.h"
+#include "nvcc/job.h"
+#include "nvcc/probe.h"
+#include "nvcc/spill.h"
+#include "nvcc/target.h"
+#include "os/env.h"
 #include "plan/plan.h"
 #include "rules/condition.h"
 #include "support/sandbox.h"
@@ -220,6 +220,16 @@ static Strings flattened(Strings argv) {
     return words;
 }
 
+static Strings spill(Strings argv, Dialect dialect) {
+    Command command;
+    StoredFiles files = {0};
+    cr_assert_null(
+        command_parse((CommandLine){.arguments = strings_after(argv, 1)}, dialect, &command));
+    cr_assert_null(spill_long_command(argv.items[0], &command, os_temporary_folder(), &files));
+    cr_assert_null(store_provide(files));
+    return command_argv(argv.items[0], &command);
+}
+
 Test(parse, a_spilled_command_means_the_same) {
     Strings argv = STRINGS("nvcc");
     for (int i = 0; i < 3000; i++) {
@@ -227,10 +237,8 @@ Test(parse, a_spilled_command_means_the_same) {
         if (i % 1000 == 0)
             strings_append(&argv, STRINGS("-D", "Q=\"x\"", "-I\xC3\xA9", "-DT=a "));
     }
-    Strings spilled = argv;
-    cr_assert_null(spill_long_command(&spilled, on_linux, false));
-    cr_assert_eq(spilled.count, argv.count);
-    cr_assert_null(spill_long_command(&spilled, on_windows, false));
+    cr_assert_eq(spill(argv, on_linux).count, argv.count);
+    Strings spilled = spill(argv, on_windows);
     cr_assert_lt(windows_command_length(spilled), 1000);
     assert_words(flattened(spilled), text_join(strings_after(argv, 1), "|"));
 }
@@ -259,25 +267,26 @@ static Plan *planned(const char *line, const char *cache) {
     cr_assert_null(settings_load(FOR_BUILD, settings));
     Toolkit toolkit = toolkit_assume(on_linux.cuda);
     Plan *plan = NEW(Plan);
-    Invocation invocation = {.cache = cache, .arguments = text_split(line, " ")};
-    cr_assert_null(plan_make(settings, &toolkit, invocation, plan));
+    settings->launcher = cache;
+    Invocation invocation = invocation_read(text_split(line, " "), settings);
+    cr_assert_null(plan_make(settings, &toolkit, invocation, NULL, plan));
     return plan;
 }
 
 Test(parse, stubs_are_left_to_the_run_only_when_it_can_reach_the_object) {
-    cr_assert(planned("a.cu b.cu", NULL)->stubs_undecided);
-    cr_assert(planned("a.cu", "ccache")->stubs_undecided);
-    cr_assert(planned("-c a.cu", "/bin/sccache")->stubs_undecided);
-    cr_assert(planned("-c a.cu -v", NULL)->stubs_undecided);
+    cr_assert(planned("a.cu b.cu", NULL)->has_stub_work);
+    cr_assert(planned("a.cu", "ccache")->has_stub_work);
+    cr_assert(planned("-c a.cu", "/bin/sccache")->has_stub_work);
+    cr_assert(planned("-c a.cu -v", NULL)->has_stub_work);
     Strings lines =
         STRINGS("a.cu -v", "-lib a.cu --cicc-prefix=time", "CMakeCUDACompilerABI.cu", "-E a.cu");
     VEC_EACH (line, &lines) {
         Plan *plan = planned(*line, NULL);
-        cr_expect(!plan->stubs_undecided && !plan_prefixes_steps(plan), "%s", *line);
+        cr_expect(!plan->has_stub_work && !plan_prefixes_steps(plan), "%s", *line);
     }
     env_set("_NVCC_SHIM_PLANNED", "stubs-undecided");
     Plan *again = planned("-c a.cu", "ccache");
-    cr_assert(again->stubs_undecided && !again->cache && !again->changes.count);
+    cr_assert(again->has_stub_work && !again->cache && !again->changes.count);
 }
 
 Test(parse, a_plan_measures_the_work) {
@@ -286,12 +295,13 @@ Test(parse, a_plan_measures_the_work) {
         planned("-dc a.cu b.cu c.cpp -optf f -arch=sm_80 -gencode arch=compute_80,code=sm_86 "
                 "-gencode arch=compute_90,code=sm_90",
                 NULL);
-    cr_assert_eq(plan->device_passes, 4);
-    cr_assert_eq(plan->user_threads, UINT32_MAX);
+    cr_assert_eq(plan->job.device_passes, 4);
+    cr_assert_eq(plan->job.user_threads, UINT32_MAX);
     cr_assert(text_starts_with(text_join(plan_argv_with_threads(plan, 3), " "),
                                "nvcc --threads=3 -dc a.cu b.cu c.cpp -g -arch"));
-    cr_assert(planned("-x cu -c -", NULL)->reads_stdin);
-    uint64_t flavour = planned("-c a.cu -O3", NULL)->flavour;
-    cr_assert_eq(planned("-c b.cu --optimize 3 -Ix -o y -arch=sm_90", NULL)->flavour, flavour);
-    cr_assert_neq(planned("-c a.cu -O3 -G", NULL)->flavour, flavour);
+    cr_assert(planned("-x cu -c -", NULL)->job.reads_stdin);
+    uint64_t flags_hash = planned("-c a.cu -O3", NULL)->job.flags_hash;
+    cr_assert_eq(planned("-c b.cu --optimize 3 -Ix -o y -arch=sm_90", NULL)->job.flags_hash,
+                 flags_hash);
+    cr_assert_neq(planned("-c a.cu -O3 -G", NULL)->job.flags_hash, flags_hash);
 }

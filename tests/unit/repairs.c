@@ -1,9 +1,9 @@
-#include "repairs/repairs.h"
+#include "rules/repairs.h"
 #include "base/arena.h"
-#include "base/env.h"
-#include "base/file.h"
 #include "diagnose/diagnosis.h"
-#include "repairs/each.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "rules/repair.h"
 #include "rules/rules.h"
 #include "support/sandbox.h"
 
@@ -27,7 +27,8 @@ static const char *repair(const World *world, Strings words) {
     Command *command = NEW(Command);
     cr_assert_null(command_parse((CommandLine){.arguments = words},
                                  (Dialect){world->platform, world->toolkit.version}, command));
-    Call call = {.settings = &world->settings,
+    Call call = {.ask = &real_surroundings,
+                 .settings = &world->settings,
                  .toolkit = &world->toolkit,
                  .command = command,
                  .host_slot = &(HostSlot){.is_assumed = true, .host = world->host}};

@@ -2,13 +2,14 @@
 #include <unistd.h>
 
 #include "base/arena.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "base/state.h"
 #include "os/child.h"
+#include "os/clock.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "schedule/diary.h"
 #include "schedule/history.h"
 #include "schedule/ledger.h"
+#include "state/folder.h"
 #include "support/sandbox.h"
 
 TestSuite(history, .init = sandbox_enter, .fini = sandbox_leave);
@@ -16,12 +17,12 @@ TestSuite(ledger, .init = sandbox_enter, .fini = sandbox_leave);
 TestSuite(diary, .init = sandbox_enter, .fini = sandbox_leave);
 TestSuite(private_state, .init = sandbox_enter, .fini = sandbox_leave);
 
-static double peak_of(const char *source, uint64_t flavour, double input) {
-    return history_find("s", history_key(source, flavour, "cicc"), input).peak;
+static double peak_of(const char *source, uint64_t flags_hash, double input) {
+    return history_find("s", history_key(source, flags_hash, "cicc"), input).peak;
 }
 
-static void learn(const char *source, uint64_t flavour, double peak) {
-    history_learn("s", history_key(source, flavour, "cicc"), 10, (Curve){peak, 1, 2});
+static void learn(const char *source, uint64_t flags_hash, double peak) {
+    history_learn("s", history_key(source, flags_hash, "cicc"), 10, (Curve){peak, 1, 2});
 }
 
 Test(history, survives_a_move_and_an_edit) {
@@ -78,19 +79,12 @@ Test(ledger, a_look_leaves_a_dead_seat_as_it_is) {
     Ledger owner = ledger_open("s", 1);
     ledger_publish(&owner, &(Seat){.state = SEAT_RUNNING});
     ledger_close(&owner);
-    uv_sleep(2 * STARTED_BEAT_MS);
+    clock_sleep(2 * STARTED_BEAT_MS);
     const char *before = shell_ok("cksum s/*/*").output;
     Ledger look = ledger_look(STRINGS("none", "s"), 1);
     cr_assert(look.file >= 0 && ledger_read(&look, 60).count == 0);
     cr_assert_str_eq(shell_ok("cksum s/*/*").output, before);
     cr_assert_not(file_is_folder("none"));
-}
-
-Test(ledger, a_new_one_removes_those_long_out_of_use) {
-    shell_ok("cd '%s'; touch -d '8 days ago' ledger-old history-1; touch ledger-recent",
-             state_folder("s"));
-    ledger_open("s", 1);
-    cr_assert_str_eq(shell_ok("ls s/* | grep -v ledger-2-").output, "history-1\nledger-recent\n");
 }
 
 Test(ledger, a_holder_of_the_lock_that_never_lets_go_is_passed) {

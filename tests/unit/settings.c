@@ -1,8 +1,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/env.h"
-#include "base/path.h"
+#include "os/env.h"
+#include "os/path.h"
 #include "settings/keys.h"
 #include "settings/layer.h"
 #include "support/sandbox.h"

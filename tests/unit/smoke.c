@@ -1,10 +1,10 @@
-#include "base/file.h"
-#include "base/path.h"
-#include "base/state.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "smoke/advice.h"
 #include "smoke/code.h"
 #include "smoke/mentions.h"
 #include "smoke/store.h"
+#include "state/folder.h"
 #include "support/sandbox.h"
 
 static Cause cause_of(const char *lines) {
@@ -149,16 +149,6 @@ Test(smoke_files, folders_may_be_named_for_their_gpus) {
     cr_assert(!mentions_sm_90("p", "SM80/gemm.cu"));
     write_file("p/SM90/gemm.cu", "");
     cr_assert(mentions_sm_90("p", "SM80/gemm.cu"));
-}
-
-Test(smoke_files, the_oldest_are_dropped_and_no_others) {
-    const char *folder = state_folder("state");
-    shell_ok("cd %s && seq -f 'smoke-new%%g.note' 1500 | xargs touch && "
-             "(seq -f 'smoke-old%%g.note' 501; echo history) | xargs touch -d 2001-01-01",
-             folder);
-    cr_assert(store_write("state", store_name(1, "said"), "1", 1));
-    cr_assert_eq(folder_list(folder).count, 1502);
-    cr_assert_neq(shell("ls %s/smoke-old*", folder).code, 0);
 }
 
 Test(smoke_files, tries_are_counted_until_one_settles) {

@@ -1,5 +1,5 @@
-#include "rules/stub_scan.h"
 #include "base/arena.h"
+#include "facts/kernel_scan.h"
 #include "support/sandbox.h"
 
 TestSuite(stub_scan, .init = sandbox_enter, .fini = sandbox_leave);
@@ -50,7 +50,7 @@ static ScanInput text_input(const char *text) {
 }
 
 static bool offers_kernel(const char *text, size_t size) {
-    return stub_scan((ScanInput){.text = text, .size = size}).count;
+    return kernel_scan((ScanInput){.text = text, .size = size}).count;
 }
 
 // The text is moved across the edge of the scanner's window, a byte at a time.
@@ -90,13 +90,13 @@ Test(stub_scan, reads_past_a_nul_and_a_string_longer_than_its_window) {
 
 Test(stub_scan, macros_count_only_in_a_raw_source) {
     write_file("k.cu", "#define OFFER(T) template __global__ void k<T>();\n");
-    cr_assert(stub_scan((ScanInput){"k.cu", .is_raw = true}).count);
-    cr_assert_not(stub_scan((ScanInput){.path = "k.cu"}).count);
-    cr_assert_not(stub_scan((ScanInput){.path = "missing.ii"}).count);
+    cr_assert(kernel_scan((ScanInput){"k.cu", .is_raw = true}).count);
+    cr_assert_not(kernel_scan((ScanInput){.path = "k.cu"}).count);
+    cr_assert_not(kernel_scan((ScanInput){.path = "missing.ii"}).count);
 }
 
 Test(stub_scan, reads_each_kernels_name_and_arguments) {
-    Kernels kernels = stub_scan(text_input(
+    Kernels kernels = kernel_scan(text_input(
         "template <class T, int N = sizeof(T), T v = T{}> static " GLOBAL " void a(T *p) {}"
         "template <class T> " GLOBAL " auto b(T) noexcept(true) -> If<f<T>()> {}"
         "extern template " GLOBAL " void b(int);"
@@ -115,7 +115,7 @@ static bool finds_use(const char *code) {
                     " void k(T *) {} extern " OFFER OFFER "template <class T> static " GLOBAL
                     " void own() {} template <class T> " GLOBAL " void j() {} %s",
                     code));
-    return stub_scan_finds_use(input, stub_scan(input));
+    return kernel_scan_finds_use(input, kernel_scan(input));
 }
 
 Test(stub_scan, tells_a_use_from_a_declaration) {

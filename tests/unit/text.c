@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
-#include "base/path.h"
 #include "base/text.h"
+#include "os/path.h"
 
 Test(text, split_leaves_out_empty_parts) {
     cr_assert_str_eq(text_join(text_split(",a,,b c,", ", "), "|"), "a|b|c");

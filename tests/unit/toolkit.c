@@ -1,10 +1,10 @@
-#include "base/env.h"
+#include "facts/abilities.h"
+#include "facts/cmake_tree.h"
+#include "facts/host.h"
+#include "facts/programs.h"
+#include "os/env.h"
+#include "state/store.h"
 #include "support/sandbox.h"
-#include "toolkit/cmake_tree.h"
-#include "toolkit/facts.h"
-#include "toolkit/host.h"
-#include "toolkit/memo.h"
-#include "toolkit/places.h"
 
 TestSuite(toolkit, .init = sandbox_enter, .fini = sandbox_leave);
 
@@ -63,13 +63,13 @@ Test(toolkit, the_launcher_form) {
 }
 
 Test(toolkit, a_memo_with_any_byte_changed_or_cut_is_no_answer) {
-    Buffer bytes = memo_encode(7, STRINGS("a", "", "b c"));
-    cr_assert_str_eq(text_join(memo_decode(7, bytes.items, bytes.count), "|"), "a||b c");
-    cr_assert_eq(memo_decode(8, bytes.items, bytes.count).count, 0);
+    Buffer bytes = store_encode(7, STRINGS("a", "", "b c"));
+    cr_assert_str_eq(text_join(store_decode(7, bytes.items, bytes.count), "|"), "a||b c");
+    cr_assert_eq(store_decode(8, bytes.items, bytes.count).count, 0);
     for (size_t i = 0; i < bytes.count; i++) {
-        cr_assert_eq(memo_decode(7, bytes.items, i).count, 0);
+        cr_assert_eq(store_decode(7, bytes.items, i).count, 0);
         bytes.items[i] ^= 1;
-        cr_assert_eq(memo_decode(7, bytes.items, bytes.count).count, 0);
+        cr_assert_eq(store_decode(7, bytes.items, bytes.count).count, 0);
         bytes.items[i] ^= 1;
     }
 }
@@ -77,9 +77,9 @@ Test(toolkit, a_memo_with_any_byte_changed_or_cut_is_no_answer) {
 Test(toolkit, a_memo_goes_to_the_ledger_when_there_is_no_home) {
     write_file("not-a-folder", "");
     Settings settings = {.state_dir = "not-a-folder", .ledger_dir = "ledger"};
-    Memo memo = {"test", 1, 2};
-    memo_write(&settings, memo, STRINGS("kept"));
-    cr_assert_str_eq(text_join(memo_read(&settings, memo), ""), "kept");
+    StoreKey memo = {"test", 1, 2};
+    store_write(settings_store(&settings), memo, STRINGS("kept"));
+    cr_assert_str_eq(text_join(store_read(settings_store(&settings), memo), ""), "kept");
 }
 
 Test(toolkit, msvc_banners_in_any_language) {

@@ -1,6 +1,6 @@
 // The shim's own commands, as the Windows program runs them.
-#include "base/env.h"
-#include "base/file.h"
+#include "os/env.h"
+#include "os/file.h"
 #include "windows/wine.h"
 
 TestSuite(commands, .init = wine_enter, .fini = wine_leave);

@@ -1,6 +1,6 @@
 // Finding nvcc.exe and the settings, by every form of path.
-#include "base/env.h"
-#include "base/file.h"
+#include "os/env.h"
+#include "os/file.h"
 #include "windows/wine.h"
 
 TestSuite(finding, .init = wine_enter, .fini = wine_leave);

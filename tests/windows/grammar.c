@@ -1,8 +1,8 @@
 // The shim's tokenisers against those of NVIDIA's own nvcc.exe.
 #include <stdlib.h>
 
-#include "base/env.h"
-#include "parse/words.h"
+#include "nvcc/words.h"
+#include "os/env.h"
 #include "windows/wine.h"
 
 enum { ROUNDS = 60 };

@@ -1,7 +1,7 @@
 // The Windows rules, with NVIDIA's own nvcc.exe in front of the stand-in cl.exe.
-#include "base/env.h"
-#include "base/file.h"
 #include "base/windows_path.h"
+#include "os/env.h"
+#include "os/file.h"
 #include "windows/wine.h"
 
 static void enter(void) {

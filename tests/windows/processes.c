@@ -1,5 +1,5 @@
 // What passes through the shim between a build and nvcc.exe.
-#include "base/file.h"
+#include "os/file.h"
 #include "windows/wine.h"
 
 TestSuite(processes, .init = wine_enter, .fini = wine_leave);

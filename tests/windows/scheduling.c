@@ -1,8 +1,9 @@
 // Several shims under one budget, with the stand-in nvcc.
 #include <stdlib.h>
 
-#include "base/env.h"
-#include "base/file.h"
+#include "os/clock.h"
+#include "os/env.h"
+#include "os/file.h"
 #include "windows/wine.h"
 
 TestSuite(scheduling, .init = wine_enter, .fini = wine_leave);
@@ -50,7 +51,7 @@ Test(scheduling, parallel_shims_share_one_memory_budget) {
     env_set("NVCC_SHIM_MEMORY", "420M");
     start_six_compiles("-DTAKE=150 -DSLEEP=1500 -DMARK=done");
     long peak = 0;
-    for (; marks("done") < 6; uv_sleep(20)) {
+    for (; marks("done") < 6; clock_sleep(20)) {
         long now = megabytes_in_compiles();
         peak = now > peak ? now : peak;
     }

@@ -3,10 +3,11 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "base/env.h"
-#include "base/file.h"
-#include "base/path.h"
 #include "base/windows_path.h"
+#include "os/clock.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
 
 const char *windows_path(const char *name) {
     return windows_path_tidy(text_format("Z:%s", path_join(env_working_folder(), name)));
@@ -83,7 +84,7 @@ bool running(const char *program) {
 }
 
 void wine_leave(void) {
-    for (Strings pids; (pids = pids_of("*.exe")).count; uv_sleep(10))
+    for (Strings pids; (pids = pids_of("*.exe")).count; clock_sleep(10))
         VEC_EACH (pid, &pids)
             kill((pid_t)strtol(*pid, NULL, 10), SIGKILL);
     sandbox_leave();

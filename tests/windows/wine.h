@@ -9,6 +9,7 @@
 
 #include <uv.h>
 
+#include "os/clock.h"
 #include "support/sandbox.h"
 
 #define WINDOWS_SHIM BUILD_FOLDER "/windows/nvcc-shim.exe"
@@ -33,5 +34,5 @@ size_t count_in(const char *text, const char *part);
 
 // Fails the test unless the condition comes to hold within a minute.
 #define await(condition)                                                                           \
-    for (int tries = 0; !(condition); tries++, uv_sleep(20))                                       \
+    for (int tries = 0; !(condition); tries++, clock_sleep(20))                                    \
     cr_assert(tries < 3000, "never came true: " #condition)

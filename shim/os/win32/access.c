@@ -2,9 +2,8 @@
 #include <aclapi.h>
 #include <sddl.h>
 
-#include "base/file.h"
-#include "base/path.h"
-#include "os/private_folder.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "os/system.h"
 #include "os/win32/wide.h"
 

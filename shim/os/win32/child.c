@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/arena.h"
-#include "base/file.h"
+#include "os/file.h"
 #include "os/win32/bell.h"
 #include "os/win32/command.h"
 #include "os/win32/console.h"
@@ -74,7 +74,9 @@ int os_spawn(const Launch *launch, Child *child) {
         tap_open(&handles->taps[1], launch, child, FILE_STDERR),
     };
     PROCESS_INFORMATION started;
+    Variables undo = env_apply(launch->environment);
     error = start_suspended(command, streams, &started);
+    env_apply(undo);
     for (size_t i = 0; i < COUNT_OF(streams); i++)
         if (streams[i])
             CloseHandle(streams[i]);
@@ -189,7 +191,8 @@ size_t os_longest_command(void) {
 
 // Windows has no exec, so the shim stays to hand on the exit code. The program gets a Ctrl-C too,
 // and decides what comes of it.
-int os_exec(Strings argv) {
+int os_exec(Strings argv, Variables environment) {
+    env_apply(environment);
     fflush(NULL);
     family_unguard();
     Child child;

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "base/arena.h"
-#include "base/env.h"
-#include "base/file.h"
-#include "base/path.h"
 #include "base/windows_path.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "os/system.h"
 #include "os/win32/wide.h"
 

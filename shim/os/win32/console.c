@@ -6,7 +6,7 @@
 #include <string.h>
 #include <uv.h>
 
-#include "base/file.h"
+#include "os/file.h"
 
 enum { BLOCK_SIZE = 4096 };
 

@@ -1,11 +1,10 @@
-#include "os/driver.h"
-
 #include <windows.h>
 
-#include "base/env.h"
-#include "base/file.h"
 #include "base/hash.h"
-#include "base/path.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/machine.h"
+#include "os/path.h"
 
 // Plug and Play lists the devices that a driver serves as the values "0", "1" and so on.
 static uint64_t hash_gpus(uint64_t hash) {

@@ -5,18 +5,17 @@
 #include <winternl.h>
 
 #include "base/arena.h"
-#include "base/env.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "os/child.h"
+#include "os/env.h"
+#include "os/handoff.h"
+#include "os/path.h"
 #include "os/win32/console.h"
 #include "os/win32/wide.h"
 
 // In ntdll since Windows XP, but in no header.
 NTSTATUS NTAPI NtSuspendProcess(HANDLE process);
 NTSTATUS NTAPI NtResumeProcess(HANDLE process);
-
-#define GUARDIAN_ARGUMENT "--shim-guardian"
 
 enum { MOST_MEMBERS = 1024, LONGEST_DEATH_MS = 5000 };
 

@@ -1,5 +1,3 @@
-#include "os/lasting.h"
-
 #include "os/system.h"
 
 // LOCALAPPDATA holds programs and their data as well as caches, so nobody clears it.

@@ -1,6 +1,4 @@
-#include "os/ownership.h"
-
-#include "base/file.h"
+#include "os/file.h"
 #include "os/system.h"
 
 Ownership os_ownership(const char *path, const char *start) {

@@ -6,16 +6,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/env.h"
-#include "base/file.h"
-#include "base/path.h"
 #include "base/windows_path.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "os/win32/command.h"
 #include "os/win32/console.h"
 #include "os/win32/family.h"
 #include "os/win32/wide.h"
 
 const Platform os_platform = PLATFORM_WINDOWS;
+const Conventions os_conventions = {".exe",
+                                    ";",
+                                    "USERPROFILE",
+                                    "TEMP",
+                                    "PATH",
+                                    "bin bin\\x64",
+                                    "cl",
+                                    "",
+                                    .earliest_time = 1e9,
+                                    .has_msbuild = true};
 
 // A backslash escapes nothing in the program's name.
 static const char *after_program_name(const char *line) {

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/file.h"
+#include "os/file.h"
 #include "os/stream.h"
 #include "os/win32/wide.h"
 

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/env.h"
-#include "base/file.h"
-#include "base/path.h"
 #include "base/windows_path.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "os/system.h"
 #include "os/win32/wide.h"
 
@@ -48,7 +48,7 @@ static Strings expand(Strings given) {
 
 static void log_call(Strings arguments) {
     const char *line = text_format("cl [%s]\n", text_join(arguments, "] ["));
-    int log = file_open("cl.log", UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_APPEND, 0644);
+    int log = file_open("cl.log", OPEN_WRITE | OPEN_CREATE | OPEN_APPEND, 0644);
     file_write_at(log, line, strlen(line), -1);
     file_close(log);
 }

@@ -14,18 +14,17 @@
 //
 // The program that it "links" is a copy of itself. A copy named NAME.exe only prints the file
 // NAME.says, where there is one.
+#include <shellapi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <windows.h>
 
-#include <shellapi.h>
-
 #include "base/arena.h"
-#include "base/env.h"
-#include "base/file.h"
-#include "base/path.h"
 #include "base/text.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "os/system.h"
 #include "os/win32/wide.h"
 
@@ -72,7 +71,7 @@ static void start(const char *name) {
 }
 
 static void mark(const char *text) {
-    int journal = file_open("journal", UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_APPEND, 0644);
+    int journal = file_open("journal", OPEN_WRITE | OPEN_CREATE | OPEN_APPEND, 0644);
     file_write_at(journal, text_format("%s\n", text), strlen(text) + 1, -1);
     file_close(journal);
 }

@@ -1,8 +1,8 @@
 // Uses locks and bells as os/sharing.h describes them, and prints what came of each step.
 #include <stdio.h>
 
-#include "base/file.h"
 #include "os/child.h"
+#include "os/file.h"
 #include "os/system.h"
 
 static void show(const char *step, bool outcome) {
@@ -10,8 +10,8 @@ static void show(const char *step, bool outcome) {
 }
 
 static void use_locks(void) {
-    int first = file_open("locks", UV_FS_O_RDWR | UV_FS_O_CREAT, 0600);
-    int second = file_open("locks", UV_FS_O_RDWR, 0);
+    int first = file_open("locks", OPEN_READ_WRITE | OPEN_CREATE, 0600);
+    int second = file_open("locks", OPEN_READ_WRITE, 0);
     show("taken", os_try_lock(first, 0) == LOCK_TAKEN);
     show("taken again by its owner", os_try_lock(first, 0) == LOCK_TAKEN);
     show("another's to its owner", os_is_locked_by_other(first, 0));

@@ -4,9 +4,9 @@
 // the Windows side, runs the program, and writes its whole exit code to the file exit-code.
 #include <string.h>
 
-#include "base/env.h"
-#include "base/file.h"
-#include "base/message.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/message.h"
 #include "os/system.h"
 #include "os/win32/command.h"
 #include "os/win32/console.h"
@@ -40,7 +40,7 @@ int main(int argc, char **argv) {
     Command command;
     int error = command_make(arguments, &command);
     if (error)
-        message_fatal("cannot start %s: %s", arguments.items[0], uv_strerror(error));
+        message_fatal("cannot start %s: %s", arguments.items[0], error_text(error));
     const char *code = text_format("0x%lX", run(command));
     file_replace("exit-code", code, strlen(code), 0644);
     return !text_equal(code, "0x0");

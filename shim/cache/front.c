@@ -1,0 +1,117 @@
+#include "cache/front.h"
+
+#include <string.h>
+
+#include "cache/cmake_launcher.h"
+#include "facts/caller.h"
+#include "facts/programs.h"
+#include "os/child.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
+#include "os/process_table.h"
+#include "state/store.h"
+
+// ccache sets this for the compiler since 4.7. Users set it too.
+#define DISABLED "CCACHE_DISABLE"
+// A note starts with one of these. After DECLINED comes ccache's command.
+#define HASHED "hashed"
+#define DECLINED "declined"
+
+// Runs of ccache share this many files. When one loses its note, it is only slower.
+enum { NOTES = 251 };
+
+// Every ccache sets one of these, so the usual call looks no further.
+static bool has_marks_of_ccache(void) {
+    return env_get("UNCACHED_ERR_FD") || env_get(DISABLED);
+}
+
+static StoreKey note_of(int pid) {
+    return (StoreKey){"front", (uint64_t)pid % NOTES, os_process_identity(pid)};
+}
+
+static Strings read_note(const Plan *plan, int pid, const char *kind) {
+    Strings fields = store_read(settings_store(plan->settings), note_of(pid));
+    return fields.count && text_equal(fields.items[0], kind) ? fields : (Strings){0};
+}
+
+bool front_is_ccache(void) {
+    return has_marks_of_ccache() && caller_find().kind == CALLER_CCACHE;
+}
+
+void front_note_fingerprint(const Plan *plan) {
+    store_write(settings_store(plan->settings), note_of(caller_find().pid), STRINGS(HASHED));
+}
+
+// A wrapper script may also run compiles of its own, which ccache will not repeat.
+static bool is_awaited(const Plan *plan, Caller ccache) {
+    if (plan->job.outputs.count != 1 || path_is_stream(plan->job.outputs.items[0]))
+        return false;
+    Strings arguments = os_process_arguments(ccache.pid);
+    VEC_EACH (argument, &arguments)
+        if (text_ends_with(*argument, path_name(plan->job.outputs.items[0])))
+            return true;
+    return caller_find_parent().kind == CALLER_CCACHE;
+}
+
+// KEY=VALUE, before the compiler. A prefix command has done its work when the shim runs.
+static Strings settings_of(Caller ccache) {
+    Strings arguments = strings_after(os_process_arguments(ccache.pid), 1);
+    Strings settings = {0};
+    VEC_EACH (argument, &arguments) {
+        if (**argument == '-' || !strchr(*argument, '='))
+            break;
+        if (!text_starts_with(*argument, "prefix_command"))
+            strings_push(&settings, *argument);
+    }
+    return settings;
+}
+
+bool front_lacks_fingerprint(const Plan *plan) {
+    if (plan->job.kind != CALL_COMPILE || !os_exec_replaces_process || !front_is_ccache())
+        return false;
+    Caller ccache = caller_find();
+    return !read_note(plan, ccache.pid, HASHED).count && is_awaited(plan, ccache);
+}
+
+void front_decline(const Plan *plan) {
+    Caller ccache = caller_find();
+    Strings note = STRINGS(DECLINED, ccache.program);
+    strings_append(&note, settings_of(ccache));
+    store_write(settings_store(plan->settings), note_of(ccache.pid), note);
+    // ccache would take what an earlier compile left for the result.
+    if (file_is_regular(plan->job.outputs.items[0]))
+        file_remove(plan->job.outputs.items[0]);
+    os_end((Ending){0});
+}
+
+// ccache appends the variable just before its exec, so the process that started it has none.
+static bool was_disabled_by_ccache(void) {
+    Strings own = os_process_environment(os_own_process());
+    Strings parents = os_process_environment(os_process_parent(os_own_process()));
+    return own.count && text_equal(own.items[own.count - 1], DISABLED "=1") &&
+           !strings_contain(parents, DISABLED "=1");
+}
+
+// Nothing of ccache is left after its exec, but bash names in $_ the program that it started.
+static const char *ccache_before_launcher(const Plan *plan) {
+    const char *started = env_get("_");
+    bool is_disabled = env_get(DISABLED);
+    if (is_disabled && (!was_disabled_by_ccache() || (started && text_ends_with(started, "/env"))))
+        return NULL;
+    const char *ccache =
+        started && places_is_ccache(started) ? started : cmake_launcher_ccache(plan);
+    return ccache || is_disabled ? places_find_program(ccache ? ccache : "ccache") : NULL;
+}
+
+Strings front_passed_on_by(const Plan *plan) {
+    // ccache has become this process, or the wrapper script above it.
+    int pid = os_own_process();
+    for (int level = 0; level < 2 && has_marks_of_ccache(); level++, pid = os_process_parent(pid)) {
+        Strings note = read_note(plan, pid, DECLINED);
+        if (note.count)
+            return strings_after(note, 1);
+    }
+    const char *ccache = plan->toolkit.is_named ? ccache_before_launcher(plan) : NULL;
+    return ccache ? STRINGS(ccache) : (Strings){0};
+}

@@ -1,0 +1,63 @@
+// --exec: runs a build with the shim wherever a build system looks for nvcc.
+#include <string.h>
+
+#include "commands/commands.h"
+#include "facts/cmake_tree.h"
+#include "facts/pin.h"
+#include "os/child.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/message.h"
+#include "os/path.h"
+#include "overlay/redirect.h"
+#include "overlay/runpath.h"
+#include "rebuild/rebuild.h"
+#include "rules/rules.h"
+
+enum { NOT_RUN = 127 };
+
+// CMake keeps the compiler that it found first, whatever the environment says later.
+static const CMakeTree *tree_without_shim(Strings command) {
+    const char *given = ".";
+    VEC_EACH (word, &command)
+        if (word != command.items && strings_contain(STRINGS("--build", "-B", "-C"), word[-1]))
+            given = *word;
+    const char *folder = file_real_path(given);
+    const CMakeTree *tree = folder ? cmake_tree_find(folder) : NULL;
+    if (!tree || !tree->compiler || (tree->launcher && strstr(tree->launcher, "nvcc-shim")) ||
+        strings_contain(command, "--fresh"))
+        return NULL;
+    const char *compiler = file_real_path(tree->compiler);
+    bool is_real = compiler && !pin_read(compiler) &&
+                   file_is_regular(path_join(path_parent(compiler), "nvcc.profile"));
+    return is_real ? tree : NULL;
+}
+
+static int become(Strings command, Variables environment) {
+    message_error("cannot run %s: %s", command.items[0], error_text(os_exec(command, environment)));
+    return NOT_RUN;
+}
+
+int exec_command(Strings arguments) {
+    Variables environment = {0};
+    if (arguments.count > 1 && text_equal(arguments.items[0], RUNPATH_HOOK_COMMAND)) {
+        Strings link;
+        message_fatal_if(runpath_link_command(strings_after(arguments, 1), &link, &environment));
+        return become(link, environment);
+    }
+    if (arguments.count && text_equal(arguments.items[0], "--"))
+        arguments = strings_after(arguments, 1);
+    if (!arguments.count)
+        message_fatal("usage: nvcc-shim --exec COMMAND...");
+    Settings settings;
+    message_fatal_if(settings_load(FOR_BUILD, &settings));
+    message_fatal_if(rules_check(&settings));
+    message_fatal_if(redirect_build(&settings, arguments, &environment));
+    const CMakeTree *tree = tree_without_shim(arguments);
+    if (tree)
+        message_warning("%s was configured with %s itself, and CMake keeps that; configure a new "
+                        "tree, or add -DCMAKE_CUDA_COMPILER_LAUNCHER=%s",
+                        tree->folder, tree->compiler, env_own_path());
+    rebuilds_before_exec(&settings, arguments, &environment);
+    return become(arguments, environment);
+}

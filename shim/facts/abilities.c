@@ -1,0 +1,268 @@
+#include "facts/abilities.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/arena.h"
+#include "base/hash.h"
+#include "facts/caller.h"
+#include "facts/programs.h"
+#include "facts/question.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
+#include "state/store.h"
+
+#define TEST_PREFIX "nvcc-shim-prefix"
+
+// The fields of the key.
+enum {
+    FIELD_KIND,    // "nvcc" or "shim"
+    FIELD_VERSION, // as version_text gives it
+    FIELD_ARCHITECTURES,
+    FIELD_ABILITIES, // "prefix" and "stub"
+    FIELD_BEHIND,    // the nvcc that a script runs, or ""
+    FIELD_BEHIND_STAMP,
+    FIELD_ROOT,
+    FIELD_COUNT
+};
+
+// One round of questions.
+typedef struct {
+    const char *nvcc;
+    const char *real;
+    const char *fields[FIELD_COUNT + 1];
+    bool is_incomplete; // so it is not kept
+    const char *unanswered;
+    bool was_interrupted;
+} Inquiry;
+
+Version facts_read_version(const char *version_output) {
+    const char *release = strstr(version_output, "release ");
+    if (!release)
+        return (Version){0};
+    const char *full = strstr(release, ", V");
+    return version_read(full ? full : release);
+}
+
+static int oldest_first(const void *a, const void *b) {
+    const char *first = *(const char *const *)a;
+    const char *second = *(const char *const *)b;
+    size_t first_digits = strspn(first, "0123456789");
+    size_t second_digits = strspn(second, "0123456789");
+    return first_digits == second_digits ? strcmp(first, second)
+                                         : (first_digits < second_digits ? -1 : 1);
+}
+
+// Only --help has the suffixed targets. Its prose names old ones too, so only its lists count.
+Strings facts_read_architectures(const char *help_output) {
+    Strings all = {0};
+    for (const char *at = help_output; (at = strstr(at, "Allowed values for this option:"));) {
+        size_t length = strcspn(at, ".");
+        Strings words = text_split(text_copy(at, length), "'");
+        VEC_EACH (word, &words)
+            if (text_starts_with(*word, "sm_") && isdigit((unsigned char)(*word)[3]))
+                strings_push(&all, *word + 3);
+        at += length;
+    }
+    VEC_SORT(&all, oldest_first);
+    Strings each = {0};
+    VEC_EACH (name, &all)
+        if (name == all.items || !text_equal(name[0], name[-1]))
+            strings_push(&each, *name);
+    return each;
+}
+
+static bool says(Answer answer, const char *text) {
+    return strstr(buffer_text(answer.errors), text) || strstr(buffer_text(answer.output), text);
+}
+
+static void note_failure(Inquiry *inquiry, Strings argv, Answer answer) {
+    inquiry->is_incomplete = true;
+    inquiry->unanswered = question_failure(argv, answer);
+    inquiry->was_interrupted = question_was_interrupted(answer);
+}
+
+static Answer ask(Inquiry *inquiry, const char *option) {
+    Strings argv = STRINGS(inquiry->nvcc, option);
+    Answer answer = question_ask(argv);
+    if (!answer.succeeded)
+        note_failure(inquiry, argv, answer);
+    return answer;
+}
+
+static Answer ask_dry_run(Inquiry *inquiry, const char *flag) {
+    Strings argv = STRINGS(inquiry->nvcc, "--dryrun", "--all-prefix", TEST_PREFIX, "-c", "-x", "cu",
+                           "/dev/null", flag);
+    Answer answer = question_ask(argv);
+    // Refusing the option is an answer too.
+    if (answer.succeeded || says(answer, "all-prefix"))
+        return answer;
+    // Even a dry run needs a host compiler, and a build that gives -ccbin need not have gcc.
+    const char *other = places_find_program("clang++");
+    if (other) {
+        strings_append(&argv, STRINGS("-ccbin", other));
+        answer = question_ask(argv);
+    }
+    inquiry->is_incomplete |= !answer.succeeded;
+    if (!answer.succeeded && (question_was_interrupted(answer) || places_find_program("gcc")))
+        note_failure(inquiry, argv, answer);
+    return answer;
+}
+
+static const char *profile_of(const char *nvcc) {
+    return path_join(path_parent(nvcc), "nvcc.profile");
+}
+
+static const char *stamp_text(const char *path) {
+    return *path ? text_format("%" PRIx64, file_stamp(path)) : "";
+}
+
+static void learn_behind(Inquiry *inquiry, Answer dry_run) {
+    static const char mark[] = "#$ _HERE_=";
+    const char *line = strstr(buffer_text(dry_run.errors), mark);
+    if (!line)
+        return;
+    line += strlen(mark);
+    const char *behind = path_join(text_copy(line, strcspn(line, "\r\n")), "nvcc");
+    const char *real = file_real_path(behind);
+    if (!real || text_equal(real, inquiry->real))
+        return;
+    inquiry->fields[FIELD_BEHIND] = behind;
+    inquiry->fields[FIELD_BEHIND_STAMP] = stamp_text(behind);
+    inquiry->fields[FIELD_ROOT] = path_parent(path_parent(real));
+}
+
+static void learn_abilities(Inquiry *inquiry, Version version) {
+    if (!os_conventions.has_step_prefix)
+        return;
+    bool has_stubs = version_number(version) >= VERSION(12, 8);
+    Answer weak = ask_dry_run(inquiry, has_stubs ? "-static-global-template-stub=false" : NULL);
+    learn_behind(inquiry, weak);
+    if (!weak.succeeded || !says(weak, "#$ " TEST_PREFIX " "))
+        return;
+    inquiry->fields[FIELD_ABILITIES] = "prefix";
+    if (has_stubs && !says(weak, "--static-host-stub") &&
+        says(ask_dry_run(inquiry, "-static-global-template-stub=true"), "--static-host-stub"))
+        inquiry->fields[FIELD_ABILITIES] = "prefix stub";
+}
+
+static void ask_everything(Inquiry *inquiry) {
+    const char **fields = inquiry->fields;
+    for (size_t i = 0; i < FIELD_COUNT; i++)
+        fields[i] = "";
+    Strings argv = STRINGS(inquiry->nvcc, "--version", SHIM_QUESTION);
+    Answer answer = question_ask(argv);
+    fields[FIELD_KIND] = says(answer, SHIM_ANSWER) ? "shim" : "nvcc";
+    if (says(answer, SHIM_ANSWER))
+        return;
+    if (question_was_interrupted(answer))
+        note_failure(inquiry, argv, answer);
+    else if (!answer.succeeded || !says(answer, "release "))
+        answer = ask(inquiry, "--version");
+
+    Version version = facts_read_version(buffer_text(answer.output));
+    fields[FIELD_VERSION] = version_text(version);
+    fields[FIELD_ROOT] = path_parent(path_parent(inquiry->real));
+    if (!version.major || inquiry->was_interrupted)
+        return;
+    Answer help = ask(inquiry, "--help");
+    fields[FIELD_ARCHITECTURES] =
+        text_join(facts_read_architectures(buffer_text(help.output)), " ");
+    if (!inquiry->was_interrupted)
+        learn_abilities(inquiry, version);
+}
+
+// With no nvcc.profile beside it, it is a script or the like, which may choose a toolkit by its own
+// name or the environment. The HPC SDK's nvcc also chooses by the driver.
+static StoreKey key_of(const char *nvcc, const char *real, bool *is_script) {
+    uint64_t profile = file_stamp(profile_of(nvcc));
+    StoreKey key = {"toolkit", hash_text(0, real), hash_number(file_stamp(real), profile)};
+    *is_script = !profile;
+    if (profile)
+        return key;
+    static const char *const variables[] = {"PATH", "CUDA_HOME", "CUDA_PATH", "NVHPC_CUDA_HOME",
+                                            "NVCOMPILER_CUDA_HOME"};
+    key.subject = hash_text(key.subject, path_name(nvcc));
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        key.subject = hash_text(key.subject, env_get(variables[i]));
+    char driver[256] = {0};
+    file_read_start("/proc/driver/nvidia/version", driver, sizeof driver - 1);
+    key.subject = hash_text(key.subject, driver);
+    return key;
+}
+
+static bool still_stand(Strings fields) {
+    return fields.count == FIELD_COUNT &&
+           text_equal(stamp_text(fields.items[FIELD_BEHIND]), fields.items[FIELD_BEHIND_STAMP]);
+}
+
+bool facts_learn(const Settings *settings, const char *nvcc, const char *real, Toolkit *toolkit) {
+    bool is_script;
+    StoreKey key = key_of(nvcc, real, &is_script);
+    Strings fields = store_read(settings_store(settings), key);
+    Inquiry inquiry = {.nvcc = nvcc, .real = real};
+    // Being run by another shim suggests that the script has come to lead back here.
+    if (!still_stand(fields) || (is_script && caller_find().kind == CALLER_SHIM)) {
+        ask_everything(&inquiry);
+        fields = strings_from(inquiry.fields);
+        if (!inquiry.is_incomplete)
+            store_write(settings_store(settings), key, fields);
+    }
+    if (text_equal(fields.items[FIELD_KIND], "shim"))
+        return false;
+    *toolkit = (Toolkit){
+        .nvcc = nvcc,
+        .is_script = is_script,
+        .unanswered = inquiry.unanswered,
+        .was_interrupted = inquiry.was_interrupted,
+        .root = fields.items[FIELD_ROOT],
+        .version = version_read(fields.items[FIELD_VERSION]),
+        .stamp = hash_text(hash_text(key.stamp, real), fields.items[FIELD_BEHIND_STAMP]),
+        .architectures = text_split(fields.items[FIELD_ARCHITECTURES], " "),
+        .prefixes_steps = strstr(fields.items[FIELD_ABILITIES], "prefix"),
+        .marks_static_stub = strstr(fields.items[FIELD_ABILITIES], "stub"),
+    };
+    return true;
+}
+
+bool facts_are_known(const Settings *settings, const char *nvcc) {
+    bool is_script;
+    return store_read(settings_store(settings), key_of(nvcc, nvcc, &is_script)).count;
+}
+
+// The help gives each option as "--long <value> (-short)", and each allowed value in quotes.
+static Strings names_in_help(const char *help) {
+    Strings names = {0};
+    Strings lines = text_split(help, "\r\n");
+    VEC_EACH (line, &lines) {
+        bool is_heading = text_starts_with(*line, "--");
+        Strings words = text_split(*line, " ,.()");
+        VEC_EACH (word, &words) {
+            if (is_heading && (*word)[0] == '-')
+                strings_push(&names, *word);
+            else if (text_matches(*word, "'?*'"))
+                strings_push(&names, text_copy(*word + 1, strlen(*word) - 2));
+        }
+    }
+    return names;
+}
+
+Strings toolkit_help_names(const Settings *settings, const Toolkit *toolkit) {
+    // The rules ask about each unknown word, and the list is long.
+    static uint64_t known_stamp;
+    static Strings names;
+    if (names.count && known_stamp == toolkit->stamp)
+        return names;
+    StoreKey key = {"help", hash_text(0, toolkit->nvcc), known_stamp = toolkit->stamp};
+    names = store_read(settings_store(settings), key);
+    if (!names.count) {
+        Answer answer = question_ask(STRINGS(toolkit->nvcc, "--help"));
+        names = names_in_help(buffer_text(answer.output));
+        if (answer.succeeded)
+            store_write(settings_store(settings), key, names);
+    }
+    return names;
+}

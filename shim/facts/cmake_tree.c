@@ -1,0 +1,122 @@
+#include "facts/cmake_tree.h"
+
+#include <string.h>
+
+#include "base/arena.h"
+#include "os/file.h"
+#include "os/path.h"
+#include "os/system.h"
+
+enum { LARGEST_FILE = 64 << 20 };
+
+static const char *value_until(const char *start, const char *ends) {
+    const char *value = text_copy(start, strcspn(start, ends));
+    return *value && !text_ends_with(value, "NOTFOUND") ? value : NULL;
+}
+
+const char *cmake_tree_cache_value(const char *text, const char *name) {
+    const char *line = strstr(text, text_format("\n%s:", name));
+    if (!line)
+        return NULL;
+    const char *equals = line + 1 + strcspn(line + 1, "=\n");
+    return *equals == '=' ? value_until(equals + 1, "\r\n") : NULL;
+}
+
+const char *cmake_tree_script_value(const char *text, const char *name) {
+    const char *start = text_format("set(%s \"", name);
+    const char *line = strstr(text, start);
+    return line ? value_until(line + strlen(start), "\"\n") : NULL;
+}
+
+// In one read, since a large project's cache is hundreds of kilobytes.
+static const char *read_and_close(int file) {
+    if (file < 0)
+        return "";
+    uint64_t size = file_size(file);
+    size = size > LARGEST_FILE ? 0 : size;
+    char *text = arena_alloc(size + 1);
+    file_read_at(file, text, size, 0);
+    file_close(file);
+    return text;
+}
+
+// A try_compile has a CMakeCache.txt of its own, and belongs to the tree above its CMakeFiles.
+static const char *tree_of_probe(const char *folder) {
+    const char *tree = NULL;
+    for (; !text_equal(path_parent(folder), folder); folder = path_parent(folder))
+        if (text_equal(path_name(path_parent(folder)), "CMakeFiles") &&
+            strings_contain(STRINGS("CMakeScratch", "CMakeTmp", "CheckCUDA"), path_name(folder)))
+            tree = path_parent(path_parent(folder));
+    return tree;
+}
+
+// A file that is open to all still tells which version was configured. Nothing that it names is
+// run.
+static int open_in_tree(const char *path, const char *working_folder, CMakeTree *tree) {
+    if (!file_is_regular(path))
+        return OS_ENOENT;
+    Ownership ownership = os_ownership(path, working_folder);
+    if (ownership == OWNERSHIP_STRANGER)
+        return OS_EACCES;
+    if (ownership == OWNERSHIP_OPEN_TO_ALL)
+        tree->untrusted = path;
+    return file_open(path, OPEN_READ | OPEN_NO_WAIT, 0);
+}
+
+// Sets the tree's folder.
+static int open_cache(const char *working_folder, CMakeTree *tree) {
+    const char *probed =
+        strstr(working_folder, "CMakeFiles") ? tree_of_probe(working_folder) : NULL;
+    for (tree->folder = probed ? probed : working_folder;;
+         tree->folder = path_parent(tree->folder)) {
+        int file = open_in_tree(path_join(tree->folder, "CMakeCache.txt"), working_folder, tree);
+        if (file >= 0 || probed || text_equal(path_parent(tree->folder), tree->folder))
+            return file;
+    }
+}
+
+static const char *read_compiler_record(CMakeTree *tree, const char *cache) {
+    const char *folder = tree->folder;
+    const char *major = cmake_tree_cache_value(cache, "CMAKE_CACHE_MAJOR_VERSION");
+    const char *minor = cmake_tree_cache_value(cache, "CMAKE_CACHE_MINOR_VERSION");
+    const char *patch = cmake_tree_cache_value(cache, "CMAKE_CACHE_PATCH_VERSION");
+    if (!major || !minor || !patch)
+        return "";
+    const char *records = path_join(folder, "CMakeFiles");
+    const char *version = text_format("%s.%s.%s", major, minor, patch);
+    const char *script = "CMakeCUDACompiler.cmake";
+    int file = open_in_tree(path_join(path_join(records, version), script), folder, tree);
+    // Release candidates and vendors' builds add a suffix, as in 3.31.6-msvc6.
+    Strings names = file == OS_ENOENT ? folder_list(records) : (Strings){0};
+    VEC_EACH (name, &names)
+        if (file < 0 && text_starts_with(*name, text_format("%s-", version)))
+            file = open_in_tree(path_join(path_join(records, *name), script), folder, tree);
+    return read_and_close(file);
+}
+
+const CMakeTree *cmake_tree_find(const char *working_folder) {
+    if (text_equal(path_name(working_folder), "CompilerIdCUDA"))
+        return NULL;
+    CMakeTree *tree = NEW(CMakeTree);
+    int file = open_cache(working_folder, tree);
+    if (file < 0)
+        return NULL;
+    bool is_own = os_is_trusted(file);
+    const char *cache = read_and_close(file);
+    tree->made_in = is_own ? cmake_tree_cache_value(cache, "CMAKE_CACHEFILE_DIR") : NULL;
+
+    const char *record = read_compiler_record(tree, cache);
+    const char *version = NULL;
+    if (text_equal(cmake_tree_script_value(record, "CMAKE_CUDA_COMPILER_ID"), "NVIDIA")) {
+        tree->compiler = cmake_tree_script_value(record, "CMAKE_CUDA_COMPILER");
+        tree->launcher = cmake_tree_cache_value(cache, "CMAKE_CUDA_COMPILER_LAUNCHER");
+        tree->root = cmake_tree_script_value(record, "CMAKE_CUDA_COMPILER_TOOLKIT_ROOT");
+        version = cmake_tree_script_value(record, "CMAKE_CUDA_COMPILER_VERSION");
+    } else if (cmake_tree_cache_value(cache, "CUDA_NVCC_EXECUTABLE")) {
+        tree->root = cmake_tree_cache_value(cache, "CUDA_TOOLKIT_ROOT_DIR");
+        version = cmake_tree_cache_value(cache, "CUDA_VERSION");
+    }
+    tree->version = version_read(version ? version : "");
+    tree->runtime = cmake_tree_cache_value(cache, "CUDA_cudart_static_LIBRARY");
+    return tree;
+}

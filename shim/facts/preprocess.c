@@ -1,0 +1,68 @@
+#include "facts/preprocess.h"
+
+#include "nvcc/host_flags.h"
+#include "nvcc/spill.h"
+#include "os/child.h"
+#include "os/file.h"
+#include "os/message.h"
+#include "os/path.h"
+
+// Options that choose what is made and where, which a look at the preprocessed text leaves out.
+static bool shapes_output(const Argument *argument) {
+    switch (argument->id) {
+    case OPT_OUTPUT_FILE:
+    case OPT_OUTPUT_DIRECTORY:
+    case OPT_OBJDIR_AS_TEMPDIR:
+    case OPT_KEEP:
+    case OPT_KEEP_DIR:
+    case OPT_SAVE_TEMPS:
+    case OPT_GENERATE_DEPENDENCIES_WITH_COMPILE:
+    case OPT_GENERATE_NONSYSTEM_DEPENDENCIES_WITH_COMPILE:
+    case OPT_GENERATE_DEPENDENCY_TARGETS:
+    case OPT_DEPENDENCY_OUTPUT:
+    case OPT_DEPENDENCY_TARGET_NAME:
+    case OPT_FDEVICE_TIME_TRACE:
+    case OPT_DRYRUN:
+    case OPT_THREADS:
+    case OPT_JOBSERVER:
+        return true;
+    default:
+        return argument->kind == ARGUMENT_INPUT ||
+               options[argument->id].traits & (SETS_PHASE | SHOWS_STEPS);
+    }
+}
+
+static Command preprocess_command(const Command *compile, const char *source) {
+    Command command = command_copy(compile);
+    VEC_EACH (argument, &command.arguments)
+        if (shapes_output(argument) || argument->word.origin.is_barred)
+            command_remove(&command, argument);
+    Strings flags = host_flags(&command);
+    if (command.dialect.platform != PLATFORM_WINDOWS &&
+        (strings_contain(flags, "-MD") || strings_contain(flags, "-MMD")))
+        command_append(&command, STRINGS("-Xcompiler=-MF,/dev/null")); // It must write no depfile.
+    // -E shows the device's view, and stubs belong to the host's.
+    command_append(&command, STRINGS("-E", "-U__CUDA_ARCH__", source));
+    command_reparse(&command);
+    command.has_taken_variables = true;
+    return command;
+}
+
+ScanInput preprocess_for_host(const Toolkit *toolkit, const Command *compile, Variables changes,
+                              const char *source) {
+    if (path_is_stream(source) || !file_is_regular(source))
+        return (ScanInput){0};
+    Command command = preprocess_command(compile, source);
+    Variables environment = command_without_variables();
+    variables_append(&environment, changes);
+    StoredFiles files = {0};
+    if (toolkit->root &&
+        !spill_long_command(toolkit->nvcc, &command, os_temporary_folder_in(changes), &files) &&
+        !store_provide(files)) {
+        Answer answer = process_ask_in(environment, command_argv(toolkit->nvcc, &command), -1);
+        if (answer.succeeded)
+            return (ScanInput){.text = buffer_text(answer.output), .size = answer.output.count};
+        debug_log("nvcc -E failed for %s, so its text is scanned as it is", source);
+    }
+    return (ScanInput){.path = source, .is_raw = true};
+}

@@ -1,0 +1,99 @@
+#include "facts/programs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "base/windows_path.h"
+#include "facts/toolkit.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/path.h"
+
+static const char *without_exe(const char *path) {
+    return text_ends_with(text_lower(path), ".exe") ? text_copy(path, strlen(path) - 4) : path;
+}
+
+static const char *under(Platform platform, const char *folder, const char *name) {
+    const char *separator = platform == PLATFORM_WINDOWS ? "\\" : "/";
+    return text_format("%s%s%s", folder, text_ends_with(folder, separator) ? "" : separator, name);
+}
+
+static const char *as_program(Platform platform, const char *path) {
+    return platform == PLATFORM_WINDOWS && without_exe(path) == path ? text_format("%s.exe", path)
+                                                                     : path;
+}
+
+Strings places_of_nvcc(Platform platform, const char *given) {
+    const char *path = platform == PLATFORM_WINDOWS ? windows_path_tidy(given) : given;
+    const char *nvcc = as_program(platform, "nvcc");
+    Strings places = STRINGS(as_program(platform, path));
+    if (platform != PLATFORM_WINDOWS && without_exe(path) != path)
+        strings_push(&places, without_exe(path));
+    strings_push(&places, under(platform, under(platform, path, "bin"), nvcc));
+    strings_push(&places, under(platform, path, nvcc));
+    return places;
+}
+
+Strings places_on_path(Platform platform, const char *path_variable, const char *name) {
+    bool on_windows = platform == PLATFORM_WINDOWS;
+    Strings folders = text_split(path_variable ? path_variable : "", on_windows ? ";" : ":");
+    Strings places = {0};
+    VEC_EACH (given, &folders) {
+        const char *folder = on_windows ? windows_path_tidy(*given) : *given;
+        bool is_absolute =
+            on_windows ? text_matches(folder, "?:\\*") || folder[0] == '\\' : folder[0] == '/';
+        if (is_absolute)
+            strings_push(&places, under(platform, folder, as_program(platform, name)));
+    }
+    return places;
+}
+
+static unsigned variable_version(const char *name) {
+    const char *digits = text_after(text_lower(name), "cuda_path_v");
+    return digits ? version_number(version_read(text_join(text_split(digits, "_"), "."))) : 0;
+}
+
+static int newest_first(const void *a, const void *b) {
+    unsigned first = variable_version(*(const char *const *)a);
+    unsigned second = variable_version(*(const char *const *)b);
+    return (first < second) - (first > second);
+}
+
+Strings places_versioned_variables(Strings names) {
+    Strings versioned = {0};
+    VEC_EACH (name, &names)
+        if (variable_version(*name))
+            strings_push(&versioned, *name);
+    VEC_SORT(&versioned, newest_first);
+    return versioned;
+}
+
+const char *places_program_name(Platform platform, const char *path) {
+    if (platform == PLATFORM_WINDOWS)
+        path = text_lower(windows_path_tidy(path));
+    const char *separator = strrchr(path, platform == PLATFORM_WINDOWS ? '\\' : '/');
+    return without_exe(separator ? separator + 1 : path);
+}
+
+bool places_is_ccache(const char *path) {
+    return text_equal(places_program_name(os_platform, path), "ccache");
+}
+
+bool places_is_cache(const char *path) {
+    return places_is_ccache(path) || text_equal(places_program_name(os_platform, path), "sccache");
+}
+
+const char *places_find_program(const char *given) {
+    if (path_name(given) != given) {
+        const char *path = path_from_user(given);
+        return os_is_program(as_program(os_platform, path)) ? as_program(os_platform, path) : NULL;
+    }
+    Strings places = places_on_path(os_platform, env_get("PATH"), given);
+    VEC_EACH (place, &places) {
+        const char *real = os_is_program(*place) ? file_real_path(*place) : NULL;
+        if (real && (places_is_cache(given) || !places_is_cache(real)))
+            return *place;
+    }
+    return NULL;
+}

@@ -1,0 +1,75 @@
+// The real nvcc and its host compiler: where they are, and what they can do.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/vec.h"
+#include "base/version.h"
+#include "nvcc/command.h"
+#include "os/handoff.h"
+#include "settings/settings.h"
+
+typedef struct {
+    const char *nvcc;     // as the build would run it; just "nvcc" when assumed
+    const char *root;     // the real path above its bin, also behind a script; NULL when assumed
+    const char *found_by; // in words: "CUDA_HOME", "the nvcc setting"
+    Version version;
+    uint64_t stamp;         // changes when the toolkit does
+    Strings architectures;  // that it builds for, oldest first: "75", "90", "90a"; empty if unknown
+    bool prefixes_steps;    // --all-prefix works
+    bool marks_static_stub; // its steps get --static-host-stub exactly when stubs are static
+    bool is_script;         // it stands in front of the toolkit, which can change behind it
+    bool is_named;          // by the first argument, so the shim is a launcher
+    const char *unanswered; // a question that it has failed, or NULL; the rest may be incomplete
+    bool was_interrupted;   // that question could not start, was killed or timed out
+    const struct CMakeTree *tree; // the configured build tree that the call is in, or NULL
+} Toolkit;
+
+// How the shim was called, once a leading cache and nvcc path have been taken off the arguments.
+typedef struct {
+    const char *cache; // from the arguments, the `launcher` setting or the caller; or NULL
+    const char *nvcc;  // from the arguments, or NULL
+    Strings arguments; // the rest
+    Callback callback; // from an outer shim, when ccache has called this one back
+} Invocation;
+
+// How long nvcc or a host compiler may take to describe itself.
+enum { ANSWER_TIMEOUT_MS = 60000 };
+
+// When another shim is asking whether this program is a shim, answers and ends the process.
+Invocation invocation_read(Strings arguments, const Settings *settings);
+
+// Finds the real nvcc, which is asked about itself only when the cache has no answer.
+// Returns NULL, or an error that lists where it looked.
+const char *toolkit_find(const Settings *settings, const char *named_nvcc, Toolkit *toolkit);
+// The same, for a call whose arguments are known. Only here can nvcc's path be relative.
+const char *toolkit_find_for(const Settings *settings, Invocation invocation, Toolkit *toolkit);
+
+// Every option and allowed value that its --help lists.
+Strings toolkit_help_names(const Settings *settings, const Toolkit *toolkit);
+
+typedef VEC(Toolkit) Toolkits;
+
+// Every toolkit in the places of the search, in its order, each once.
+Toolkits toolkit_list(const Settings *settings);
+// What a toolkit of this version is known to do, on Linux. Nothing is run.
+Toolkit toolkit_assume(Version version);
+
+typedef enum { HOST_UNKNOWN, HOST_GCC, HOST_CLANG, HOST_MSVC } HostKind;
+
+const char *host_kind_name(HostKind kind);  // "msvc", as settings and JSON spell it
+const char *host_kind_title(HostKind kind); // "MSVC", for a message
+
+typedef struct {
+    const char *path; // NULL when there is none, or when assumed
+    HostKind kind;
+    Version version;
+    uint64_t stamp;
+    Strings include_folders; // the ones that it searches by itself
+    Version glibc;           // of the headers that it sees
+    const char *target;      // MSVC's: "x64", "x86" or "ARM64"; NULL for the others
+} Host;
+
+// The host compiler that nvcc would run for this -ccbin, which may be NULL. Cached like a toolkit.
+Host host_find(const Settings *settings, const Toolkit *toolkit, const char *ccbin);

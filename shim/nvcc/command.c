@@ -1,0 +1,192 @@
+#include "nvcc/command.h"
+
+#include "nvcc/parser.h"
+
+static void add_words(Words *words, Strings texts, Origin origin) {
+    VEC_EACH (text, &texts)
+        VEC_PUSH(words, (Word){*text, origin});
+}
+
+static const char *add_variable(Words *words, const char *name, const char *value,
+                                Dialect dialect) {
+    Strings texts = {0};
+    const char *flaw = value ? words_from_environment(value, dialect, &texts) : NULL;
+    add_words(words, texts, (Origin){.name = name, .is_environment = true});
+    return flaw ? text_format("cannot read %s: %s", name, flaw) : NULL;
+}
+
+const char *command_parse(CommandLine line, Dialect dialect, Command *command) {
+    Words words = {0};
+    const char *first = add_variable(&words, PREPEND_VARIABLE, line.prepend_flags, dialect);
+    add_words(&words, line.arguments, (Origin){0});
+    const char *last = add_variable(&words, APPEND_VARIABLE, line.append_flags, dialect);
+    *command = (Command){.dialect = dialect, .lasting_flaw = first ? first : last};
+    return parser_run(command, words);
+}
+
+// An argument stands in argv unless it is inside a file that stays one, or names a file that does
+// not. An inlined file's outer files are always inlined too.
+static bool stands_in_argv(const Argument *argument) {
+    const Inclusion *inclusion = argument->word.origin.inclusion;
+    return (!inclusion || inclusion->is_inlined) &&
+           !(argument->contents && argument->contents->is_inlined);
+}
+
+static Word outside_files(Word word) {
+    word.origin.inclusion = NULL;
+    return word;
+}
+
+static bool is_in_replaced_file(const Argument *argument) {
+    for (const Inclusion *each = argument->word.origin.inclusion; each; each = each->outer)
+        if (each->is_replaced)
+            return true;
+    return false;
+}
+
+static Words edited_words(const Command *command) {
+    Words words = {0};
+    VEC_EACH (word, &command->prepended)
+        VEC_PUSH(&words, *word);
+    VEC_EACH (argument, &command->arguments) {
+        if (is_in_replaced_file(argument))
+            continue;
+        if (argument->is_edited) {
+            add_words(&words, argument->replacement, outside_files(argument->word).origin);
+        } else if (stands_in_argv(argument)) {
+            VEC_PUSH(&words, outside_files(argument->word));
+            if (argument->value_word.text)
+                VEC_PUSH(&words, outside_files(argument->value_word));
+        }
+    }
+    VEC_EACH (word, &command->appended)
+        VEC_PUSH(&words, *word);
+    return words;
+}
+
+const char *command_reparse(Command *command) {
+    return command->has_edits ? parser_run(command, edited_words(command)) : NULL;
+}
+
+static Strings render(const Command *command, bool with_environment) {
+    Strings texts = {0};
+    Words words = edited_words(command);
+    VEC_EACH (word, &words)
+        if (with_environment || !word->origin.is_environment)
+            strings_push(&texts, word->text);
+    return texts;
+}
+
+Strings command_render(const Command *command) {
+    return render(command, true);
+}
+
+Strings command_render_without_environment(const Command *command) {
+    return render(command, false);
+}
+
+Strings command_argv(const char *program, const Command *command) {
+    Strings argv = STRINGS(program);
+    strings_append(&argv, render(command, command->has_taken_variables));
+    return argv;
+}
+
+Variables command_without_variables(void) {
+    Variables environment = {0};
+    variables_set(&environment, PREPEND_VARIABLE, NULL);
+    variables_set(&environment, APPEND_VARIABLE, NULL);
+    return environment;
+}
+
+Command command_copy(const Command *command) {
+    Command copy = *command;
+    parser_run(&copy, edited_words(command)); // it passed the limits before
+    return copy;
+}
+
+Argument *command_last(const Command *command, OptionId id) {
+    for (size_t i = command->arguments.count; i--;)
+        if (argument_is(&command->arguments.items[i], id))
+            return &command->arguments.items[i];
+    return NULL;
+}
+
+bool command_has(const Command *command, OptionId id) {
+    return command_last(command, id) != NULL;
+}
+
+const char *command_value(const Command *command, OptionId id) {
+    const Argument *argument = command_last(command, id);
+    return argument ? argument->value : NULL;
+}
+
+Strings command_items(const Command *command, OptionId id) {
+    Strings items = {0};
+    VEC_EACH (argument, &command->arguments)
+        if (argument_is(argument, id) && argument->value)
+            strings_append(&items, argument_items(argument, command->dialect.platform));
+    return items;
+}
+
+bool argument_is(const Argument *argument, OptionId id) {
+    return argument->id == id && argument->kind == ARGUMENT_OPTION;
+}
+
+// In a macro, a backslash escapes on Windows too.
+Strings argument_items(const Argument *argument, Platform platform) {
+    return list_split(argument->value ? argument->value : "",
+                      argument->id == OPT_DEFINE_MACRO ? PLATFORM_LINUX : platform);
+}
+
+Strings argument_words(const Argument *argument) {
+    return STRINGS(argument->word.text, argument->value_word.text);
+}
+
+const char *argument_text(const Argument *argument) {
+    return text_join(argument_words(argument), " ");
+}
+
+void command_replace(Command *command, Argument *argument, Strings words) {
+    argument->is_edited = true;
+    argument->replacement = words;
+    if (argument->contents)
+        argument->contents->is_replaced = true;
+    for (Inclusion *each = argument->word.origin.inclusion; each; each = each->outer)
+        each->is_inlined = true;
+    command->has_edits = true;
+}
+
+void command_remove(Command *command, Argument *argument) {
+    command_replace(command, argument, (Strings){0});
+}
+
+void command_set_value(Command *command, Argument *argument, const char *value) {
+    const char *word = argument->word.text;
+    if (argument->value_word.text || !argument->value) {
+        command_replace(command, argument, STRINGS(word, value));
+        return;
+    }
+    int name_length = (int)(argument->value - word);
+    command_replace(command, argument, STRINGS(text_format("%.*s%s", name_length, word, value)));
+}
+
+void command_set_items(Command *command, Argument *argument, Strings items) {
+    if (items.count)
+        command_set_value(command, argument, text_join(items, ","));
+    else
+        command_remove(command, argument);
+}
+
+void command_prepend(Command *command, Strings words) {
+    add_words(&command->prepended, words, (Origin){0});
+    command->has_edits = true;
+}
+
+void command_append(Command *command, Strings words) {
+    command_append_from(command, words, (Origin){0});
+}
+
+void command_append_from(Command *command, Strings words, Origin origin) {
+    add_words(&command->appended, words, origin);
+    command->has_edits = true;
+}

@@ -1,0 +1,23 @@
+// The flags that a command passes on to the host compiler.
+#pragma once
+
+#include "nvcc/command.h"
+
+// The words in one value of -Xcompiler, -Xptxas and their like. nvcc splits it at commas, and the
+// shell that runs the step splits it at spaces.
+typedef struct {
+    const char *spelling; // with its quotes and escapes: joining these with commas gives the value
+    const char *text;     // what the tool receives, though no variable or glob is expanded
+} PassedWord;
+
+typedef VEC(PassedWord) PassedWords;
+
+PassedWords passed_words(const char *value, Platform platform);
+
+// What the host compiler receives from every -Xcompiler, then the words that nvcc does not know,
+// which it forwards or refuses.
+Strings host_flags(const Command *command);
+// Takes out of those each flag that a glob matches, and returns them.
+Strings host_flags_remove(Command *command, Strings globs);
+// Whether the host compiler's link-time optimisation is on.
+bool host_flags_ask_for_lto(const Command *command);

@@ -1,0 +1,40 @@
+#include "os/handoff.h"
+
+#include "base/text.h"
+
+#define PLANNED_VARIABLE "_NVCC_SHIM_PLANNED"
+#define WITH_STUB_WORK "stubs-undecided"
+#define CCACHE_VARIABLE "_NVCC_SHIM_CCACHE"
+// Each variable of this name holds "=" and the user's value, or "unset".
+#define SAVED_PREFIX "_NVCC_SHIM_SAVED_"
+
+void handoff_send(Variables *environment, Callback callback) {
+    variables_set(environment, PLANNED_VARIABLE, callback.has_stub_work ? WITH_STUB_WORK : "1");
+    variables_set(environment, CCACHE_VARIABLE, callback.ccache);
+}
+
+void handoff_replace(Variables *environment, const char *name, const char *value) {
+    const char *own = variables_get(*environment, name);
+    variables_set(environment, text_format(SAVED_PREFIX "%s", name),
+                  own ? text_format("=%s", own) : "unset");
+    variables_set(environment, name, value);
+}
+
+Callback handoff_receive(void) {
+    const char *planned = env_get(PLANNED_VARIABLE);
+    if (!planned)
+        return (Callback){0};
+    Callback callback = {true, text_equal(planned, WITH_STUB_WORK), env_get(CCACHE_VARIABLE)};
+    env_set(PLANNED_VARIABLE, NULL);
+    env_set(CCACHE_VARIABLE, NULL);
+    Strings names = env_names(SAVED_PREFIX);
+    VEC_EACH (name, &names) {
+        env_set(text_after(*name, SAVED_PREFIX), text_after(env_get(*name), "="));
+        env_set(*name, NULL);
+    }
+    return callback;
+}
+
+void handoff_set_depth(unsigned shims) {
+    env_set(DEPTH_VARIABLE, text_format("%u", shims));
+}

@@ -1,0 +1,46 @@
+// Every argument and variable that one shim passes to another. None of them is for users.
+#pragma once
+
+#include <stdbool.h>
+
+#include "os/env.h"
+
+// nvcc-shim --shim-step JOURNAL COMMAND...: how nvcc's steps come back through the shim.
+#define STEP_COMMAND "--shim-step"
+// nvcc-shim --smoke --as-trial ...: the second shim, which builds and runs the smoke kernel.
+#define TRIAL_ARGUMENT "--as-trial"
+// nvcc-shim --exec --shim-link HOOK ARGS: gcc's link step, by way of a hook in the overlay.
+#define RUNPATH_HOOK_COMMAND "--shim-link"
+// nvcc-shim --shim-guardian PROCESS JOB: on Windows, the process that cleans up after a killed
+// shim.
+#define GUARDIAN_ARGUMENT "--shim-guardian"
+// A shim that finds this among its arguments prints the answer and ends. An argument, unlike a
+// variable, survives every wrapper script, and nvcc ignores it beside --version.
+#define SHIM_QUESTION "--is-this-nvcc-shim"
+#define SHIM_ANSWER "this is nvcc-shim"
+// Adds to the key of a ccache behind the shim. nvcc ignores this option without --run.
+#define CACHE_KEY_OPTION "--run-args=nvcc-shim-"
+
+// Set by --exec for the whole build: the project's folder, and the settings that it saw.
+#define PROJECT_VARIABLE "_NVCC_SHIM_PROJECT"
+#define EXEC_VARIABLE "_NVCC_SHIM_EXEC_SETTINGS"
+// Where a process cannot see its ancestors: how many shims are above, and whether one holds a core.
+#define DEPTH_VARIABLE "_NVCC_SHIM_DEPTH"
+#define CORE_VARIABLE "_NVCC_SHIM_HOLDS_CORE"
+// Set by tests: a folder that stands for / where the shim looks for NVIDIA's driver.
+#define DRIVER_ROOT_VARIABLE "_NVCC_SHIM_DRIVER_ROOT"
+
+// What a shim tells the one that ccache calls back on a miss.
+typedef struct {
+    bool is_planned;    // the rules have been applied to its command already
+    bool has_stub_work; // see Plan
+    const char *ccache; // to ask for the user's own prefix command, or NULL
+} Callback;
+
+void handoff_send(Variables *environment, Callback callback);
+// Sets a variable for ccache alone. The shim that is called back restores the user's value.
+void handoff_replace(Variables *environment, const char *name, const char *value);
+// Takes all of that out of this process's environment, so that it never reaches nvcc's children.
+Callback handoff_receive(void);
+// Counts this shim in DEPTH_VARIABLE, for all of its children.
+void handoff_set_depth(unsigned shims);

@@ -1,0 +1,276 @@
+// Not uv_spawn, which forks, resets ignored signals, and cannot report a child's peak memory.
+#include "os/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
+#include <stdalign.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "base/arena.h"
+#include "os/file.h"
+#include "os/linux/bell.h"
+#include "os/linux/family.h"
+#include "os/linux/guardian.h"
+#include "os/linux/signals.h"
+#include "os/stream.h"
+
+enum { TIME_TO_TIDY_MS = 200 };
+
+// One of the child's streams, as the shim reads it.
+typedef struct {
+    int reader; // -1 when inherited or finished
+    int writer;
+} Tap;
+
+struct ChildHandles {
+    Launch launch;
+    Tap taps[2];
+    Pause pause;
+    uint64_t mapped_bytes;
+    bool ended;
+};
+
+static bool open_terminal(int ends[2]) {
+    ends[0] = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
+    if (ends[0] < 0)
+        return false;
+    const char *name = unlockpt(ends[0]) == 0 ? ptsname(ends[0]) : NULL;
+    ends[1] = name ? open(name, O_RDWR | O_NOCTTY | O_CLOEXEC) : -1;
+    struct termios modes;
+    if (ends[1] < 0 || tcgetattr(ends[1], &modes) != 0) {
+        close(ends[0]);
+        return false;
+    }
+    cfmakeraw(&modes);
+    tcsetattr(ends[1], TCSANOW, &modes);
+    return true;
+}
+
+// A stream that cannot be tapped is inherited.
+static Tap open_tap(Stream stream, bool as_terminal) {
+    int ends[2];
+    if (stream == INHERIT || !((as_terminal && open_terminal(ends)) || pipe2(ends, O_CLOEXEC) == 0))
+        return (Tap){.reader = -1, .writer = -1};
+    fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    return (Tap){ends[0], ends[1]};
+}
+
+static void close_end(int *end) {
+    if (*end >= 0)
+        close(*end);
+    *end = -1;
+}
+
+// Takes one block. False when there is nothing more for now.
+static bool read_tap(Child *child, int index) {
+    Tap *tap = &child->handles->taps[index];
+    if (tap->reader < 0)
+        return false;
+    char block[16384];
+    ssize_t size = read(tap->reader, block, sizeof block);
+    if (size <= 0) {
+        if (size == 0 || errno != EAGAIN)
+            close_end(&tap->reader);
+        return false;
+    }
+    stream_deliver(&child->handles->launch, child, STDOUT_FILENO + index, block, (size_t)size);
+    return true;
+}
+
+typedef struct {
+    const Launch *launch;
+    const Tap *taps;
+    pid_t parent;
+    int error;
+} Birth;
+
+// Runs in the child, on the parent's memory, while the parent is suspended.
+static int become_program(void *context) {
+    Birth *birth = context;
+    // A guardian finds the child's descendants through it, so then it must outlive this process.
+    if (!guardian_is_wanted())
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != birth->parent)
+        _exit(127);
+    if (birth->launch->no_input)
+        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    for (int i = 0; i < 2; i++)
+        if (birth->taps[i].writer >= 0)
+            dup2(birth->taps[i].writer, STDOUT_FILENO + i);
+    signals_restore();
+    // Not execvp, which gcov wraps: on shared memory that would end the parent's counting.
+    execvpe(birth->launch->argv.items[0], (char *const *)birth->launch->argv.items, environ);
+    birth->error = errno;
+    _exit(127);
+}
+
+int os_spawn(const Launch *launch, Child *child) {
+    signals_catch();
+    *child = (Child){.handles = NEW(struct ChildHandles)};
+    child->handles->launch = *launch;
+    Tap *taps = child->handles->taps;
+    taps[0] = open_tap(launch->output, false);
+    taps[1] = open_tap(launch->errors, launch->errors_on_terminal);
+
+    // As posix_spawn does it, which cannot ask for a signal on the parent's death. execvp copies
+    // argv to the stack to run a script with no #! line. Only the pages used are ever touched.
+    size_t stack_size = (65536 + (launch->argv.count + 2) * sizeof(char *)) & -alignof(max_align_t);
+    char *stack = malloc(stack_size);
+    Birth birth = {launch, taps, getpid(), 0};
+    int flags = CLONE_VM | CLONE_VFORK | SIGCHLD;
+    Variables undo = env_apply(launch->environment);
+    child->pid = stack ? clone(become_program, stack + stack_size, flags, &birth) : -1;
+    int error = child->pid < 0 ? errno : birth.error;
+    env_apply(undo);
+    free(stack);
+
+    for (int i = 0; i < 2; i++) {
+        close_end(&taps[i].writer);
+        if (error)
+            close_end(&taps[i].reader);
+    }
+    if (birth.error)
+        waitpid(child->pid, NULL, 0);
+    if (!error)
+        guardian_renew(child->pid);
+    return error ? uv_translate_sys_error(error) : 0;
+}
+
+static bool reap(Child *child, int options) {
+    struct ChildHandles *handles = child->handles;
+    int status = 0;
+    struct rusage usage = {0};
+    if (handles->ended || wait4(child->pid, &status, options, &usage) == 0)
+        return handles->ended;
+    handles->ended = true;
+    family_resume(&handles->pause);
+    child->ending = WIFSIGNALED(status) ? (Ending){.signal = WTERMSIG(status)}
+                                        : (Ending){.code = (uint32_t)WEXITSTATUS(status)};
+    // The kernel's high-water mark catches a peak between measurements, but counts mapped files.
+    uint64_t resident = (uint64_t)usage.ru_maxrss * 1024;
+    if (resident > child->peak_bytes + handles->mapped_bytes)
+        child->peak_bytes = resident - handles->mapped_bytes;
+    // All that it wrote is in the pipes by now. A server that it started may keep them open.
+    for (int i = 0; i < 2; i++) {
+        while (read_tap(child, i))
+            continue;
+        close_end(&handles->taps[i].reader);
+    }
+    return true;
+}
+
+static uint64_t deadline_after(int timeout_ms) {
+    return timeout_ms < 0 ? UINT64_MAX : uv_hrtime() + (uint64_t)timeout_ms * NANOSECONDS_PER_MS;
+}
+
+static int poll_until(struct pollfd *watched, nfds_t count, uint64_t deadline) {
+    uint64_t now = uv_hrtime();
+    uint64_t left = deadline > now ? deadline - now : 0;
+    struct timespec limit = {(time_t)(left / 1000000000), (long)(left % 1000000000)};
+    return ppoll(watched, count, deadline == UINT64_MAX ? NULL : &limit, signals_catch());
+}
+
+Event os_wait(Child *child, Bell *bell, int timeout_ms) {
+    uint64_t deadline = deadline_after(timeout_ms);
+    Tap untapped[2] = {{.reader = -1}, {.reader = -1}};
+    Tap *taps = child ? child->handles->taps : untapped;
+    for (bool polled = false;; polled = true) {
+        if (signals_cancellation())
+            return EVENT_CANCELLED;
+        if (child && reap(child, WNOHANG)) {
+            // What stopped the child may be pending for this process too, and is then no failure.
+            if (!ending_is_success(child->ending))
+                poll_until(NULL, 0, 0);
+            return signals_cancellation() ? EVENT_CANCELLED : EVENT_ENDED;
+        }
+        if (polled && uv_hrtime() >= deadline)
+            return EVENT_TIMEOUT;
+
+        struct pollfd watched[] = {{.fd = taps[0].reader, .events = POLLIN},
+                                   {.fd = taps[1].reader, .events = POLLIN},
+                                   {.fd = bell ? bell->fifo : -1, .events = POLLIN}};
+        uint64_t guardian_due = guardian_attend();
+        if (poll_until(watched, COUNT_OF(watched),
+                       guardian_due < deadline ? guardian_due : deadline) <= 0)
+            continue;
+        for (int i = 0; i < 2; i++)
+            if (watched[i].revents)
+                read_tap(child, i);
+        char rings[256];
+        if (watched[2].revents && read(watched[2].fd, rings, sizeof rings) > 0)
+            return EVENT_RUNG;
+    }
+}
+
+uint64_t os_measure(Child *child) {
+    ArenaMark before = arena_mark();
+    uint64_t held = 0;
+    Pids family = family_of(child->pid);
+    VEC_EACH (member, &family) {
+        ProcessMemory memory = process_memory(*member);
+        held += memory.private_bytes;
+        if (memory.mapped_bytes > child->handles->mapped_bytes)
+            child->handles->mapped_bytes = memory.mapped_bytes;
+    }
+    arena_release(before);
+    if (held > child->peak_bytes)
+        child->peak_bytes = held;
+    return held;
+}
+
+void os_pause(Child *child, bool paused) {
+    if (paused)
+        family_pause(child->pid, &child->handles->pause);
+    else
+        family_resume(&child->handles->pause);
+}
+
+void os_kill(Child *child) {
+    if (child->handles->ended)
+        return;
+    family_end(child->pid);
+    uint64_t deadline = deadline_after(TIME_TO_TIDY_MS);
+    while (!reap(child, WNOHANG) && uv_hrtime() < deadline)
+        poll_until(NULL, 0, deadline);
+    if (!child->handles->ended)
+        family_signal(child->pid, SIGKILL);
+    reap(child, 0);
+}
+
+bool os_was_killed(Ending ending) {
+    // The second is how a shell, and so nvcc, reports the first.
+    return ending.signal == SIGKILL || ending.code == 128 + SIGKILL;
+}
+
+size_t os_longest_command(void) {
+    return (size_t)sysconf(_SC_ARG_MAX) / 2;
+}
+
+int os_exec(Strings argv, Variables environment) {
+    env_apply(environment);
+    fflush(NULL);
+    guardian_dismiss();
+    signals_restore();
+    execvp(argv.items[0], (char *const *)argv.items);
+    return uv_translate_sys_error(errno);
+}
+
+void os_end(Ending ending) {
+    fflush(NULL);
+    guardian_dismiss();
+    if (ending.signal)
+        signals_die_by(ending.signal);
+    exit((int)ending.code);
+}
+
+void os_end_cancelled(void) {
+    os_end((Ending){.signal = signals_cancellation()});
+}

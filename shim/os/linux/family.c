@@ -1,0 +1,196 @@
+#include "os/linux/family.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/arena.h"
+#include "os/file.h"
+
+enum { LARGEST_PROC_FILE = 8 << 20 };
+
+static Buffer read_proc(const char *path) {
+    Buffer content = {0};
+    file_read(path, LARGEST_PROC_FILE, &content);
+    return content;
+}
+
+// A /proc that belongs to another pid namespace would give the numbers of strangers.
+static bool proc_is_ours(void) {
+    static enum { UNKNOWN, OURS, FOREIGN } proc;
+    if (proc == UNKNOWN)
+        proc = text_equal(file_real_path("/proc/self"), text_format("/proc/%d", getpid()))
+                   ? OURS
+                   : FOREIGN;
+    return proc == OURS;
+}
+
+// The fields of /proc/PID/stat that follow the name: the state, the parent, and so on.
+static Strings status_fields(pid_t pid) {
+    const char *name_end = strrchr(buffer_text(read_proc(text_format("/proc/%d/stat", pid))), ')');
+    return text_split(name_end && proc_is_ours() ? name_end + 1 : "", " ");
+}
+
+static pid_t pid_in(const char *text) {
+    return (pid_t)strtol(text, NULL, 10);
+}
+
+// For a kernel that was built without the lists of children. Each is found by its parent's number.
+static void search_for_children(pid_t parent, Pids *pids) {
+    Strings names = folder_list("/proc");
+    VEC_EACH (name, &names) {
+        Strings fields = pid_in(*name) ? status_fields(pid_in(*name)) : (Strings){0};
+        if (fields.count > 1 && pid_in(fields.items[1]) == parent)
+            VEC_PUSH(pids, pid_in(*name));
+    }
+}
+
+static const char *list_of_children(pid_t pid, pid_t thread) {
+    return text_format("/proc/%d/task/%d/children", pid, thread);
+}
+
+static void add_children(pid_t pid, Pids *pids) {
+    static enum { UNKNOWN, LISTED, UNLISTED } children_are;
+    if (!proc_is_ours())
+        return;
+    if (children_are == UNKNOWN)
+        children_are = file_is_regular(list_of_children(getpid(), getpid())) ? LISTED : UNLISTED;
+    if (children_are == UNLISTED) {
+        search_for_children(pid, pids);
+        return;
+    }
+    Strings threads = folder_list(text_format("/proc/%d/task", pid));
+    VEC_EACH (thread, &threads) {
+        Buffer list = read_proc(list_of_children(pid, pid_in(*thread)));
+        Strings children = text_split(buffer_text(list), " \n");
+        VEC_EACH (child, &children)
+            VEC_PUSH(pids, pid_in(*child));
+    }
+}
+
+Pids family_children(pid_t pid) {
+    Pids children = {0};
+    add_children(pid, &children);
+    return children;
+}
+
+// Each process gets `signal_first`, if any, before its children are listed.
+static Pids walk(pid_t pid, int signal_first, Pids *childless) {
+    Pids pids = {0};
+    VEC_PUSH(&pids, pid);
+    for (size_t i = 0; i < pids.count; i++) {
+        if (signal_first)
+            kill(pids.items[i], signal_first);
+        size_t before = pids.count;
+        add_children(pids.items[i], &pids);
+        if (childless && pids.count == before)
+            VEC_PUSH(childless, pids.items[i]);
+    }
+    return pids;
+}
+
+Pids family_of(pid_t pid) {
+    return walk(pid, 0, NULL);
+}
+
+ProcessMemory process_memory(pid_t pid) {
+    Strings pages = text_split(buffer_text(read_proc(text_format("/proc/%d/statm", pid))), " ");
+    if (pages.count < 3 || !proc_is_ours())
+        return (ProcessMemory){0};
+    uint64_t page = (uint64_t)getpagesize();
+    uint64_t resident = strtoull(pages.items[1], NULL, 10) * page;
+    uint64_t mapped = strtoull(pages.items[2], NULL, 10) * page;
+    return (ProcessMemory){resident > mapped ? resident - mapped : 0, mapped};
+}
+
+static void signal_each(Pids pids, int number) {
+    VEC_EACH (pid, &pids)
+        kill(*pid, number);
+}
+
+void family_signal(pid_t pid, int number) {
+    ArenaMark before = arena_mark();
+    // Once stopped, a process can neither start a child unseen nor leave one an orphan.
+    signal_each(walk(pid, number == SIGCONT ? 0 : SIGSTOP, NULL), number);
+    arena_release(before);
+}
+
+static Pids end(pid_t pid) {
+    Pids workers = {0};
+    Pids all = walk(pid, SIGSTOP, &workers);
+    signal_each(workers, SIGKILL);
+    signal_each(all, SIGTERM);
+    signal_each(all, SIGCONT);
+    return all;
+}
+
+void family_end(pid_t pid) {
+    ArenaMark before = arena_mark();
+    end(pid);
+    arena_release(before);
+}
+
+static bool is_alive(pid_t pid) {
+    Strings fields = status_fields(pid);
+    return fields.count && !strchr("ZX", fields.items[0][0]);
+}
+
+bool family_end_and_wait(pid_t pid) {
+    enum { POLL_MS = 2, TIME_TO_TIDY_MS = 200, LONGEST_DEATH_MS = 2000 };
+    if (getpgid(pid) != getpgrp() || !is_alive(pid))
+        return false;
+    Pids all = end(pid);
+    int waited_ms = 0;
+    VEC_EACH (member, &all) {
+        for (; is_alive(*member) && waited_ms < LONGEST_DEATH_MS; waited_ms += POLL_MS) {
+            if (waited_ms >= TIME_TO_TIDY_MS)
+                family_signal(*member, SIGKILL);
+            uv_sleep(POLL_MS);
+        }
+    }
+    return true;
+}
+
+// When one end of this pipe is closed, by this process or by its death, the kernel sends SIGCONT
+// on behalf of the other end.
+static bool open_waking_pipe(pid_t pid, int ends[2]) {
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return false;
+    for (int i = 0; i < 2; i++) {
+        fcntl(ends[i], F_SETOWN, pid);
+        fcntl(ends[i], F_SETSIG, SIGCONT);
+        fcntl(ends[i], F_SETFL, O_ASYNC);
+    }
+    return true;
+}
+
+static bool note_stopped(pid_t pid, Pause *pause) {
+    for (size_t i = 0; i < pause->count; i++)
+        if (pause->stopped[i].pid == pid)
+            return true;
+    if (pause->count == COUNT_OF(pause->stopped) ||
+        !open_waking_pipe(pid, pause->stopped[pause->count].pipe))
+        return false;
+    pause->stopped[pause->count++].pid = pid;
+    return true;
+}
+
+void family_pause(pid_t pid, Pause *pause) {
+    ArenaMark before = arena_mark();
+    Pids family = family_of(pid);
+    VEC_EACH (member, &family)
+        if (note_stopped(*member, pause))
+            kill(*member, SIGSTOP);
+    arena_release(before);
+}
+
+void family_resume(Pause *pause) {
+    while (pause->count) {
+        pause->count--;
+        kill(pause->stopped[pause->count].pid, SIGCONT);
+        close(pause->stopped[pause->count].pipe[0]);
+        close(pause->stopped[pause->count].pipe[1]);
+    }
+}

@@ -1,0 +1,86 @@
+#include "os/sharing.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/arena.h"
+#include "os/file.h"
+#include "os/linux/bell.h"
+#include "os/linux/guardian.h"
+#include "os/system.h"
+
+static struct flock lock_range(uint32_t number, short type) {
+    return (struct flock){.l_type = type, .l_whence = SEEK_SET, .l_start = number, .l_len = 1};
+}
+
+LockResult os_try_lock(int file, uint32_t number) {
+    struct flock range = lock_range(number, F_WRLCK);
+    if (fcntl(file, F_OFD_SETLK, &range) == 0)
+        return LOCK_TAKEN;
+    return errno == EAGAIN || errno == EACCES ? LOCK_BUSY : LOCK_UNSUPPORTED;
+}
+
+void os_unlock(int file, uint32_t number) {
+    struct flock range = lock_range(number, F_UNLCK);
+    fcntl(file, F_OFD_SETLK, &range);
+}
+
+bool os_is_locked_by_other(int file, uint32_t number) {
+    struct flock range = lock_range(number, F_WRLCK);
+    return fcntl(file, F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
+}
+
+// Open for both reading and writing, a FIFO never blocks the open or raises SIGPIPE.
+static int open_fifo(const char *path) {
+    int file = open(path, O_RDWR | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
+    struct stat status;
+    if (file < 0 || (fstat(file, &status) == 0 && S_ISFIFO(status.st_mode)))
+        return file;
+    close(file);
+    return -1;
+}
+
+Bell *os_bell_listen(const char *path) {
+    int fifo = open_fifo(path);
+    if (fifo < 0) {
+        unlink(path);
+        mkfifo(path, 0600);
+        fifo = open_fifo(path);
+    }
+    if (fifo < 0)
+        return NULL;
+    Bell *bell = NEW(Bell);
+    bell->fifo = fifo;
+    return bell;
+}
+
+void os_bell_close(Bell *bell) {
+    if (bell)
+        close(bell->fifo);
+}
+
+void os_bell_ring(const char *path) {
+    int fifo = open_fifo(path);
+    if (fifo < 0)
+        return;
+    (void)!write(fifo, "", 1); // a full FIFO has been rung already
+    close(fifo);
+}
+
+int os_scratch_file(void) {
+    int file = open(os_temporary_folder(), O_TMPFILE | O_RDWR | O_APPEND | O_CLOEXEC, 0600);
+    // Some file systems, such as NFS, have no files without names.
+    if (file < 0 && (file = memfd_create("nvcc-shim", MFD_CLOEXEC)) >= 0)
+        fcntl(file, F_SETFL, O_APPEND);
+    guardian_keep_open(file);
+    return file;
+}
+
+const char *os_process_folder(void) {
+    // The link, not getpid, names this process when /proc belongs to another pid namespace.
+    const char *pid = file_link_target("/proc/self");
+    return pid ? text_format("/proc/%s", pid) : NULL;
+}

@@ -1,0 +1,24 @@
+// A toolkit whose nvcc is the shim, and whose every other file is a link into the real one.
+#pragma once
+
+#include "facts/toolkit.h"
+
+typedef struct {
+    const char *nvcc; // the real one, to which the shim is pinned
+    const char *root; // the folder that the overlay stands for
+    // A toolkit in /usr or in a conda environment shares its bin with python, gcc and the rest,
+    // which must not change places on PATH. So an overlay for PATH has only CUDA's own tools there.
+    bool for_path;
+} Overlay;
+
+// The overlay that stands for the toolkit's root, by the name under which it was found.
+Overlay overlay_of(const Toolkit *toolkit);
+// Makes the overlay in an absolute folder, or brings it up to date. Builds may be using it
+// meanwhile. Returns NULL, or an error.
+const char *overlay_make(Overlay overlay, const char *folder);
+// Replaces an overlay's copies of the shim with this one, and leaves the rest.
+void overlay_upgrade(const char *folder);
+// Whether the folder is missing, empty or an overlay.
+bool overlay_may_take(const char *folder);
+// What an absolute path in an overlay stands for. Any other path comes back as it is.
+const char *overlay_resolve(const char *path);

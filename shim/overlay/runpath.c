@@ -1,0 +1,175 @@
+#include "overlay/runpath.h"
+
+#include <string.h>
+
+#include "os/env.h"
+#include "os/file.h"
+#include "os/linking.h"
+#include "os/path.h"
+#include "os/system.h"
+#include "overlay/overlay.h"
+
+#define HOOK_FOLDER "nvcc-shim-link"
+#define SPACES " \t\n\v\f\r"
+
+enum { MOST_RESPONSE_FILES = 2000, CLANG_FOLDERS_IN_A_WORD = 4 };
+
+// A gcc that was moved after it was built, such as conda's, prefers its own collect2 to the first.
+// That collect2 then prefers the second to every linker.
+Strings runpath_hooks(void) {
+    return os_has_runpath ? STRINGS(HOOK_FOLDER "/collect2", HOOK_FOLDER "/real-ld") : (Strings){0};
+}
+
+static const char *escaped(const char *text, const char *special) {
+    Buffer result = {0};
+    for (; *text; text++) {
+        if (strchr(special, *text))
+            buffer_add_text(&result, "\\");
+        buffer_add(&result, text, 1);
+    }
+    return buffer_text(result);
+}
+
+// An edit replaces one match in each argument. Its pattern can hold no slash, and none of it a
+// space. It leaves an argument that ends in a colon: see is_cmakes_to_change.
+static const char *clang_edits(const char *overlay) {
+    const char *root = overlay_resolve(overlay);
+    const char *edit = text_format(" s/.%s(-path)?(([^-].*)?[^:])?$/%s\\2/",
+                                   text_join(text_split(overlay, "/"), "."), escaped(root, "\\"));
+    Buffer edits = {0};
+    for (int i = 0; i < CLANG_FOLDERS_IN_A_WORD && !strchr(root, ' '); i++)
+        buffer_add_text(&edits, edit);
+    return buffer_text(edits);
+}
+
+void runpath_protect(const char *hooked_overlay, Strings overlays, Variables *environment) {
+    if (!os_has_runpath)
+        return;
+    const char *folders = env_get("COMPILER_PATH");
+    variables_set_paths(
+        environment, "COMPILER_PATH",
+        STRINGS(path_join(hooked_overlay, HOOK_FOLDER), folders && *folders ? folders : NULL));
+    // A leading # keeps clang from reporting each edit.
+    const char *edits = env_get("CCC_OVERRIDE_OPTIONS");
+    edits = edits && *edits ? edits : "#";
+    VEC_EACH (overlay, &overlays)
+        if (!text_equal(*overlay, hooked_overlay) && !strstr(edits, clang_edits(*overlay)))
+            edits = text_format("%s%s", edits, clang_edits(*overlay));
+    variables_set(environment, "CCC_OVERRIDE_OPTIONS", edits);
+}
+
+// CMake ends a build tree's RUNPATH with a colon when it will replace it on installing. It then
+// refuses a program that holds any other text.
+static bool is_cmakes_to_change(const char *folders) {
+    return text_ends_with(folders, ":") && file_is_folder("CMakeFiles");
+}
+
+static const char *real_folders(const char *folders) {
+    if (is_cmakes_to_change(folders))
+        return folders;
+    Buffer real = {0};
+    for (const char *at = folders;; at++) {
+        size_t length = strcspn(at, ":");
+        buffer_add_text(&real, overlay_resolve(text_copy(at, length)));
+        at += length;
+        if (!*at)
+            return buffer_text(real);
+        buffer_add_text(&real, ":");
+    }
+}
+
+// Whether any word changed.
+static bool make_real(Strings words) {
+    Strings separate = STRINGS("-rpath", "--rpath", "-R");
+    Strings joined = STRINGS("-rpath=*", "--rpath=*", "-R/*");
+    bool changed = false;
+    for (size_t i = 1; i < words.count; i++) {
+        const char *word = words.items[i];
+        bool is_value = strings_contain(separate, words.items[i - 1]);
+        if (!is_value && !text_matches_any(word, joined))
+            continue;
+        size_t option = is_value ? 0 : word[1] == 'R' ? 2 : strcspn(word, "=") + 1;
+        words.items[i] = text_format("%.*s%s", (int)option, word, real_folders(word + option));
+        changed |= !text_equal(words.items[i], word);
+    }
+    return changed;
+}
+
+// Reads response files as the GNU tools do. The limit ends one that names itself.
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the limit
+static void add_expanded(Strings *words, const char *word, size_t *files) {
+    Buffer content = {0};
+    if (*word != '@' || *files >= MOST_RESPONSE_FILES || !file_is_regular(word + 1) ||
+        file_read(word + 1, SIZE_MAX, &content)) {
+        strings_push(words, word);
+        return;
+    }
+    ++*files;
+    for (const char *text = buffer_text(content); *(text += strspn(text, SPACES));) {
+        Buffer inner = {0};
+        text_take_word(&text, (Quoting){SPACES, "'\"", NULL}, &inner);
+        add_expanded(words, buffer_text(inner), files);
+    }
+}
+
+// Arguments that came in a response file may be too many for a command line.
+static Strings with_response_file(Strings command) {
+    Strings arguments = strings_after(command, 1);
+    Buffer text = {0};
+    VEC_EACH (word, &arguments)
+        buffer_format(&text, "\"%s\"\n", escaped(*word, "\\\""));
+    const char *file = os_inherited_file(buffer_text(text));
+    return file ? STRINGS(command.items[0], text_format("@%s", file)) : command;
+}
+
+static Strings with_real_runpath(Strings command) {
+    Strings words = {0};
+    size_t files = 0;
+    VEC_EACH (word, &command)
+        add_expanded(&words, *word, &files);
+    if (!make_real(words))
+        return command;
+    return files ? with_response_file(words) : words;
+}
+
+// gcc lists all its folders in COMPILER_PATH. Without the hooks there, none can run a second time.
+static Strings take_hooks_off_path(Variables *environment) {
+    const char *variable = env_get("COMPILER_PATH");
+    Strings all = text_split(variable ? variable : "", ":");
+    Strings others = {0};
+    VEC_EACH (folder, &all)
+        if (!strings_contain(text_split(*folder, "/"), HOOK_FOLDER))
+            strings_push(&others, *folder);
+    variables_set_paths(environment, "COMPILER_PATH", others);
+    return others;
+}
+
+static const char *first_program(Strings folders, const char *name) {
+    VEC_EACH (folder, &folders)
+        if (os_is_program(path_join(*folder, name)))
+            return path_join(*folder, name);
+    return NULL;
+}
+
+const char *runpath_link_command(Strings hook, Strings *command, Variables *environment) {
+    Strings folders = take_hooks_off_path(environment);
+    if (text_equal(path_name(hook.items[0]), "collect2")) {
+        // A gcc that has no collect2 runs ld itself.
+        const char *program = first_program(folders, "collect2");
+        program = program ? program : first_program(folders, "ld");
+        *command = STRINGS(program ? program : "ld");
+        strings_append(command, strings_after(hook, 1));
+    } else {
+        // collect2 has kept some arguments to itself, such as the choice of linker.
+        *command = os_parent_command();
+        if (!command->count || !strstr(path_name(command->items[0]), "collect2"))
+            return text_format("%s is only for gcc's collect2 to run, and needs /proc; unset "
+                               "COMPILER_PATH to link without it",
+                               hook.items[0]);
+    }
+    const char *run_path = env_get("LD_RUN_PATH");
+    if (run_path)
+        variables_set(environment, "LD_RUN_PATH", real_folders(run_path));
+    *command = with_real_runpath(*command);
+    return NULL;
+}

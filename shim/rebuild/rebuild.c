@@ -1,0 +1,180 @@
+#include "rebuild/rebuild.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/hash.h"
+#include "facts/caller.h"
+#include "nvcc/depfile.h"
+#include "os/clock.h"
+#include "os/env.h"
+#include "os/file.h"
+#include "os/message.h"
+#include "os/origin.h"
+#include "os/path.h"
+#include "os/process_table.h"
+#include "rebuild/stale.h"
+#include "rules/repair.h"
+#include "state/folder.h"
+#include "state/store.h"
+
+static OuterBuild outer_build(void) {
+    static OuterBuild build;
+    if (!build.folder)
+        build = os_outer_build();
+    if (!build.folder)
+        build.folder = env_working_folder();
+    return build;
+}
+
+// sccache has the depfile written by a call of its own, with -M.
+static const char *depfile_of(const Plan *plan) {
+    return plan->job.kind == CALL_PREPROCESS && caller_find().kind == CALLER_SCCACHE
+               ? command_value(&plan->command, OPT_DEPENDENCY_OUTPUT)
+               : plan->job.depfile;
+}
+
+// A relative path leaves out the odd folders that the file shares with the build. It is right only
+// where the build tool starts from the compiler's folder, and no cache may hand it to another.
+static Strings files_for_depfile(const Plan *plan) {
+    Strings files = {0};
+    VEC_EACH (file, &plan->settings->files) {
+        const char *name = *file;
+        if (!depfile_can_name(name) && caller_cache() == CALLER_OTHER &&
+            text_equal(outer_build().folder, env_working_folder()))
+            name = depfile_relative(name, env_working_folder());
+        if (depfile_can_name(name))
+            strings_push(&files, name);
+    }
+    return files;
+}
+
+void rebuilds_plan(Plan *plan) {
+    if (!depfile_of(plan) || !rule_is_on(rules_find(plan->rules, RULE_DEPFILE), plan->settings))
+        return;
+    Strings files = plan->depfile_extras = files_for_depfile(plan);
+    if (files.count)
+        plan_add_change(
+            plan, RULE_DEPFILE,
+            text_format("the depfile also names %s, so that a change there rebuilds the object",
+                        text_join(files, " and ")));
+}
+
+// `disable = all` alters objects like any other setting, so only the rule's own name stops this.
+static bool follows_settings(const Settings *settings) {
+    return rule_is_on_unless_named(RULE_DEPFILE, settings);
+}
+
+static bool is_part_of_build(const Plan *plan) {
+    return !plan->is_probe && (plan->job.kind == CALL_COMPILE || plan->job.kind == CALL_LINK);
+}
+
+static Output output_at(const Settings *settings, const char *path) {
+    const char *exec = env_get(EXEC_VARIABLE);
+    Making making = {settings->files_fingerprint, settings->variables_fingerprint,
+                     exec ? strtoull(exec, NULL, 16) : settings->variables_fingerprint,
+                     .build = outer_build().identity};
+    const char *folder = env_working_folder();
+    return (Output){path_join(folder, path), folder, making};
+}
+
+static Outputs outputs_of(const Plan *plan) {
+    Outputs outputs = {0};
+    if (!is_part_of_build(plan) || !follows_settings(plan->settings))
+        return outputs;
+    VEC_EACH (path, &plan->job.outputs)
+        if (!path_is_stream(*path))
+            VEC_PUSH(&outputs, output_at(plan->settings, *path));
+    return outputs;
+}
+
+// On a hit, ccache in front calls the shim only to preprocess, and then writes the object itself.
+static const char *object_of_ccache(const Plan *plan) {
+    if (plan->front != FRONT_FINGERPRINT || plan->is_probe || !follows_settings(plan->settings) ||
+        caller_find().kind != CALLER_CCACHE)
+        return NULL;
+    Strings words = os_process_arguments(caller_find().pid);
+    for (size_t i = 1; i < words.count; i++)
+        if (text_equal(words.items[i - 1], "-o"))
+            return words.items[i];
+    return NULL;
+}
+
+static void say_notes_once(const Settings *settings) {
+    const char *exec = env_get(EXEC_VARIABLE);
+    uint64_t build = exec ? hash_text(0, exec) : outer_build().identity;
+    VEC_EACH (note, &settings->notes) {
+        const char *name = text_format("noted-%016" PRIx64, hash_text(build, *note));
+        if (build && state_mark(settings->ledger_dir, name) == MARK_FOUND)
+            continue;
+        message_uncached("warning", *note);
+        store_sweep(settings->ledger_dir);
+    }
+}
+
+void rebuilds_begin(const Plan *plan) {
+    if (is_part_of_build(plan) && plan->settings->notes.count)
+        say_notes_once(plan->settings);
+    Outputs outputs = outputs_of(plan);
+    const char *cached = object_of_ccache(plan);
+    if (cached)
+        VEC_PUSH(&outputs, output_at(plan->settings, cached));
+    if (!outputs.count)
+        return;
+    size_t count = stale_before_compile(plan->settings, outer_build().folder, outputs.items[0]);
+    if (count && outer_build().identity)
+        message_uncached(
+            "note",
+            text_format(
+                "the settings have changed, so %zu other file%s in %s must be rebuilt; if this "
+                "run does not do it, run the build once more",
+                count, count == 1 ? "" : "s", outer_build().folder));
+}
+
+void rebuilds_tidy(const Plan *plan) {
+    Strings argv = plan->job.depfile ? plan_argv(plan) : (Strings){0};
+    VEC_EACH (argument, &argv)
+        if (strstr(*argument, GLIBC_MATH_FOLDER))
+            depfile_remove(plan->job.depfile, "/" GLIBC_MATH_FOLDER "/");
+}
+
+void rebuilds_finish(const Plan *plan) {
+    rebuilds_tidy(plan);
+    if (plan->depfile_extras.count)
+        depfile_add(depfile_of(plan), plan->depfile_extras);
+    const char *cached = object_of_ccache(plan);
+    if (cached)
+        outputs_add(plan->settings, outer_build().folder, output_at(plan->settings, cached));
+    Outputs outputs = outputs_of(plan);
+    VEC_EACH (output, &outputs) {
+        output->making.stamp = file_stamp(output->path);
+        if (file_is_regular(output->path))
+            outputs_add(plan->settings, outer_build().folder, *output);
+    }
+}
+
+void rebuilds_before_exec(const Settings *settings, Strings command, Variables *environment) {
+    settings_export(settings, command, environment);
+    // The compiles will also see the project's file, which may name the state folder, and variables
+    // that make passes on from its own command, as in `make NVCC_SHIM_ARCH=90`.
+    Variables compiles = {0};
+    variables_append(&compiles, *environment);
+    VEC_EACH (word, &command) {
+        const char *equals = strchr(*word, '=');
+        if (equals && text_starts_with(*word, SETTING_PREFIX))
+            variables_set(&compiles, text_copy(*word, (size_t)(equals - *word)), equals + 1);
+    }
+    Settings seen;
+    if (settings_load_in(compiles, FOR_BUILD, &seen))
+        seen = *settings;
+    variables_set(
+        environment, EXEC_VARIABLE,
+        text_format("%" PRIx64 " %" PRIx64, seen.variables_fingerprint, clock_nanoseconds()));
+    Strings left = follows_settings(&seen) ? stale_before_build(&seen, command) : (Strings){0};
+    if (left.count)
+        message_warning("the settings have changed since ccache supplied %s%s; clean the build, or "
+                        "put ccache behind the shim with `launcher = ccache`",
+                        left.items[0],
+                        left.count > 1 ? text_format(" and %zu more", left.count - 1) : "");
+}

@@ -1,0 +1,47 @@
+#include "state/record.h"
+
+#include <string.h>
+
+#include "base/arena.h"
+#include "base/hash.h"
+#include "os/file.h"
+
+bool record_unpack(const void *stored, void *record, size_t size) {
+    uint64_t checksum;
+    memcpy(&checksum, stored, sizeof checksum);
+    const char *content = (const char *)stored + sizeof checksum;
+    bool whole = checksum && checksum == hash_bytes(size, content, size);
+    if (whole)
+        memcpy(record, content, size);
+    else
+        memset(record, 0, size);
+    return whole;
+}
+
+bool record_read(int file, int64_t offset, void *record, size_t size) {
+    ArenaMark before = arena_mark();
+    char *stored = arena_alloc(sizeof(uint64_t) + size);
+    file_read_at(file, stored, sizeof(uint64_t) + size, offset);
+    bool whole = record_unpack(stored, record, size);
+    arena_release(before);
+    return whole;
+}
+
+bool record_write(int file, int64_t offset, const void *record, size_t size) {
+    ArenaMark before = arena_mark();
+    uint64_t *stored = arena_alloc(sizeof *stored + size);
+    stored[0] = hash_bytes(size, record, size);
+    memcpy(stored + 1, record, size);
+    bool written = file_write_at(file, stored, sizeof *stored + size, offset);
+    arena_release(before);
+    return written;
+}
+
+void record_set_text(char *field, size_t size, const char *text) {
+    size_t length = strlen(text);
+    const char *start = length < size ? text : text + length - (size - 1);
+    while ((*start & 0xC0) == 0x80) // the middle of a UTF-8 character
+        start++;
+    memset(field, 0, size);
+    memcpy(field, start, strlen(start) + 1);
+}
