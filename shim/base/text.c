@@ -226,7 +226,7 @@ const char *text_suggest(const char *word, Strings candidates, const char *what)
                    : text_format("%s are %s", what, text_join(candidates, ", "));
 }
 
-bool text_is_slip(const char *a, const char *b) {
+bool text_is_typo(const char *a, const char *b) {
     return edit_distance(a, b) == 1;
 }
 

@@ -64,7 +64,7 @@ const char *text_nearest(const char *word, Strings candidates);
 const char *text_suggest(const char *word, Strings candidates, const char *what);
 
 // Whether one typing mistake, and exactly one, parts the two.
-bool text_is_slip(const char *a, const char *b);
+bool text_is_typo(const char *a, const char *b);
 
 // "734 MB" or "5.2 GB", in powers of 1024.
 const char *text_size(uint64_t bytes);

@@ -24,7 +24,7 @@ static const char *find_in(const char *path) {
         const char *ccache = text_copy(start, (size_t)(end - start));
         const char *name = path_name(text_copy(next, strcspn(next, " \r\n")));
         bool is_shim = text_equal(name, "nvcc-shim") || text_starts_with(next, "${LAUNCHER}");
-        if (places_is_ccache(ccache) && is_shim)
+        if (program_is_ccache(ccache) && is_shim)
             return ccache;
     }
     return "";

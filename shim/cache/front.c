@@ -100,8 +100,8 @@ static const char *ccache_before_launcher(const Plan *plan) {
     if (is_disabled && (!was_disabled_by_ccache() || (started && text_ends_with(started, "/env"))))
         return NULL;
     const char *ccache =
-        started && places_is_ccache(started) ? started : cmake_launcher_ccache(plan);
-    return ccache || is_disabled ? places_find_program(ccache ? ccache : "ccache") : NULL;
+        started && program_is_ccache(started) ? started : cmake_launcher_ccache(plan);
+    return ccache || is_disabled ? program_find(ccache ? ccache : "ccache") : NULL;
 }
 
 Strings front_passed_on_by(const Plan *plan) {

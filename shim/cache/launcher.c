@@ -18,7 +18,7 @@
 
 // The launcher may be a script that leads back to the shim.
 static bool has_run_already(const char *launcher) {
-    return !places_is_cache(launcher) && caller_find().kind == CALLER_SHIM;
+    return !program_is_cache(launcher) && caller_find().kind == CALLER_SHIM;
 }
 
 const char *launcher_plan(Plan *plan) {
@@ -32,10 +32,10 @@ const char *launcher_plan(Plan *plan) {
         return NULL;
     if (!given) {
         Strings front = front_passed_on_by(plan);
-        plan->cache = front.count && places_is_ccache(front.items[0]) ? front.items[0] : NULL;
+        plan->cache = front.count && program_is_ccache(front.items[0]) ? front.items[0] : NULL;
         return NULL;
     }
-    plan->cache = places_find_program(given);
+    plan->cache = program_find(given);
     const char *problem = plan->cache ? NULL : "there is no such program";
     if (plan->cache && text_equal(file_real_path(plan->cache), env_own_path()))
         problem = "this is the shim itself; name ccache or sccache";
@@ -91,7 +91,7 @@ static Strings prefixed_command(const Plan *plan, Variables *environment) {
     Strings words = text_split(buffer_text(answer.output), " \r\n");
     Strings argv = {0};
     VEC_EACH (word, &words) {
-        const char *path = places_find_program(*word);
+        const char *path = program_find(*word);
         if (!path || !text_equal(file_real_path(path), env_own_path()))
             strings_push(&argv, *word);
     }
@@ -144,16 +144,16 @@ Launch launcher_begin(const Plan *plan) {
     variables_append(&launch.environment, plan->environment);
     if (plan->callback.ccache)
         launch.argv = prefixed_command(plan, &launch.environment);
-    else if (plan->cache && places_is_ccache(plan->cache))
+    else if (plan->cache && program_is_ccache(plan->cache))
         launch.argv = ccache_command(plan, &launch.environment);
-    else if (plan->cache && places_is_cache(plan->cache) && expects_hit(plan))
+    else if (plan->cache && program_is_cache(plan->cache) && expects_hit(plan))
         launch.argv = plan_argv_with_cache(plan);
     return launch;
 }
 
 // sccache caches only the compiles that make an object from one source.
 void launcher_finish(const Plan *plan) {
-    if (!plan->cache || places_is_ccache(plan->cache) || plan->job.sources.count != 1 ||
+    if (!plan->cache || program_is_ccache(plan->cache) || plan->job.sources.count != 1 ||
         !plan->job.outputs.count ||
         !strings_contain(STRINGS(".o", ".obj"), path_extension(plan->job.outputs.items[0])))
         return;

@@ -55,7 +55,7 @@ void check_memory(Findings *findings, const Budget *budget, uint64_t available) 
 
 void check_caches(Findings *findings, const Settings *settings) {
     if (settings->launcher) {
-        const char *path = places_find_program(settings->launcher);
+        const char *path = program_find(settings->launcher);
         if (path)
             findings_ok(findings, "cache", text_format("%s runs between the shim and nvcc", path));
         else
@@ -67,7 +67,7 @@ void check_caches(Findings *findings, const Settings *settings) {
     Strings found = {0};
     Strings names = STRINGS("ccache", "sccache");
     VEC_EACH (name, &names)
-        if (places_find_program(*name))
+        if (program_find(*name))
             strings_push(&found, *name);
     findings_ok(findings, "cache",
                 found.count ? text_format("none in use; %s could be, with NVCC_SHIM_LAUNCHER=%s",

@@ -58,6 +58,6 @@ int exec_command(Strings arguments) {
         message_warning("%s was configured with %s itself, and CMake keeps that; configure a new "
                         "tree, or add -DCMAKE_CUDA_COMPILER_LAUNCHER=%s",
                         tree->folder, tree->compiler, env_own_path());
-    rebuilds_before_exec(&settings, arguments, &environment);
+    rebuild_before_exec(&settings, arguments, &environment);
     return become(arguments, environment);
 }

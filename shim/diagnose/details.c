@@ -99,7 +99,7 @@ static void tell_unknown_option(const char *line, const Plan *plan, Advice *advi
 }
 
 static void tell_slip(const char *line, const Plan *plan, Advice *advice) {
-    if (!option_slip_for(quoted_word(line)))
+    if (!option_typo_for(quoted_word(line)))
         return;
     tell_unknown_option(line, plan, advice);
     advice->repair = NULL;

@@ -101,13 +101,13 @@ static Answer ask_dry_run(Inquiry *inquiry, const char *flag) {
     if (answer.succeeded || says(answer, "all-prefix"))
         return answer;
     // Even a dry run needs a host compiler, and a build that gives -ccbin need not have gcc.
-    const char *other = places_find_program("clang++");
+    const char *other = program_find("clang++");
     if (other) {
         strings_append(&argv, STRINGS("-ccbin", other));
         answer = question_ask(argv);
     }
     inquiry->is_incomplete |= !answer.succeeded;
-    if (!answer.succeeded && (question_was_interrupted(answer) || places_find_program("gcc")))
+    if (!answer.succeeded && (question_was_interrupted(answer) || program_find("gcc")))
         note_failure(inquiry, argv, answer);
     return answer;
 }

@@ -15,9 +15,9 @@ static bool runs_build(int pid) {
 
 static CallerKind kind_of(int pid, const char *program) {
     // ccache allows anything after its name, such as a version.
-    if (text_starts_with(places_program_name(os_platform, program), "ccache"))
+    if (text_starts_with(program_name_of(os_platform, program), "ccache"))
         return CALLER_CCACHE;
-    if (places_is_cache(program))
+    if (program_is_cache(program))
         return CALLER_SCCACHE;
     return text_equal(program, env_own_path()) && !runs_build(pid) ? CALLER_SHIM : CALLER_OTHER;
 }

@@ -63,7 +63,7 @@ Host host_read_msvc(const char *banner) {
 }
 
 static const char *find_in(const char *folder, const char *name) {
-    return places_find_program(path_join(folder, name));
+    return program_find(path_join(folder, name));
 }
 
 static const char *find_path(const Toolkit *toolkit, const char *ccbin) {
@@ -72,18 +72,18 @@ static const char *find_path(const Toolkit *toolkit, const char *ccbin) {
         ccbin = env_get("NVCC_CCBIN");
     if (ccbin && *ccbin) {
         if (path_name(ccbin) != ccbin || file_is_folder(ccbin)) {
-            const char *path = places_find_program(ccbin);
+            const char *path = program_find(ccbin);
             return path ? path : find_in(ccbin, name);
         }
         name = ccbin;
     }
     // nvcc puts its own folder first on PATH, and a conda environment keeps its compilers there.
     const char *beside = toolkit->root ? find_in(path_join(toolkit->root, "bin"), name) : NULL;
-    return beside ? beside : places_find_program(name);
+    return beside ? beside : program_find(name);
 }
 
 static Host ask(const char *path, bool *is_complete) {
-    if (text_equal(places_program_name(os_platform, path), "cl")) {
+    if (text_equal(program_name_of(os_platform, path), "cl")) {
         Answer answer = question_ask(STRINGS(path));
         *is_complete = !question_was_interrupted(answer);
         return host_read_msvc(buffer_text(answer.errors.count ? answer.errors : answer.output));

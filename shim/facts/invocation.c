@@ -12,7 +12,7 @@
 
 // nvcc-12.8 and nvcc_wrapper.sh are compilers. nvcc_test.cu is not, even when it is executable.
 static bool names_nvcc(const char *argument) {
-    const char *name = places_program_name(os_platform, argument);
+    const char *name = program_name_of(os_platform, argument);
     if (argument[0] == '-' || !strstr(name, "nvcc"))
         return false;
     if (text_equal(name, "nvcc") || text_equal(name, "nvcc-shim"))
@@ -20,13 +20,13 @@ static bool names_nvcc(const char *argument) {
     const char *extension = path_extension(name);
     bool suits = !extension[strspn(extension, ".0123456789")] ||
                  strings_contain(STRINGS(".sh", ".py", ".real", ".orig"), extension);
-    return suits && places_find_program(argument);
+    return suits && program_find(argument);
 }
 
 // The cache that a link such as /usr/lib/ccache/nvcc stands for, or NULL.
 static const char *cache_behind_link(const char *path) {
     const char *target = file_link_target(path);
-    return target && places_is_cache(target) ? file_real_path(path) : NULL;
+    return target && program_is_cache(target) ? file_real_path(path) : NULL;
 }
 
 // sccache takes nvcc's path for a second input, and runs such a call uncached.
@@ -51,7 +51,7 @@ Invocation invocation_read(Strings arguments, const Settings *settings) {
     }
     invocation.cache = settings->launcher;
     size_t taken = 0;
-    if (arguments.count && arguments.items[0][0] != '-' && places_is_cache(arguments.items[0]))
+    if (arguments.count && arguments.items[0][0] != '-' && program_is_cache(arguments.items[0]))
         invocation.cache = arguments.items[taken++];
     if (taken < arguments.count && names_nvcc(arguments.items[taken])) {
         invocation.nvcc = arguments.items[taken++];

@@ -69,22 +69,22 @@ Strings places_versioned_variables(Strings names) {
     return versioned;
 }
 
-const char *places_program_name(Platform platform, const char *path) {
+const char *program_name_of(Platform platform, const char *path) {
     if (platform == PLATFORM_WINDOWS)
         path = text_lower(windows_path_tidy(path));
     const char *separator = strrchr(path, platform == PLATFORM_WINDOWS ? '\\' : '/');
     return without_exe(separator ? separator + 1 : path);
 }
 
-bool places_is_ccache(const char *path) {
-    return text_equal(places_program_name(os_platform, path), "ccache");
+bool program_is_ccache(const char *path) {
+    return text_equal(program_name_of(os_platform, path), "ccache");
 }
 
-bool places_is_cache(const char *path) {
-    return places_is_ccache(path) || text_equal(places_program_name(os_platform, path), "sccache");
+bool program_is_cache(const char *path) {
+    return program_is_ccache(path) || text_equal(program_name_of(os_platform, path), "sccache");
 }
 
-const char *places_find_program(const char *given) {
+const char *program_find(const char *given) {
     if (path_name(given) != given) {
         const char *path = path_from_user(given);
         return os_is_program(as_program(os_platform, path)) ? as_program(os_platform, path) : NULL;
@@ -92,7 +92,7 @@ const char *places_find_program(const char *given) {
     Strings places = places_on_path(os_platform, env_get("PATH"), given);
     VEC_EACH (place, &places) {
         const char *real = os_is_program(*place) ? file_real_path(*place) : NULL;
-        if (real && (places_is_cache(given) || !places_is_cache(real)))
+        if (real && (program_is_cache(given) || !program_is_cache(real)))
             return *place;
     }
     return NULL;

@@ -11,10 +11,10 @@ Strings places_on_path(Platform platform, const char *path_variable, const char 
 // The variables, among these names, that name one version's toolkit on Windows, newest first.
 Strings places_versioned_variables(Strings names);
 // A program's name as it is compared: "nvcc" for C:\x\NVCC.EXE.
-const char *places_program_name(Platform platform, const char *path);
+const char *program_name_of(Platform platform, const char *path);
 
 // Whether the name is that of ccache or sccache.
-bool places_is_cache(const char *path);
-bool places_is_ccache(const char *path);
+bool program_is_cache(const char *path);
+bool program_is_ccache(const char *path);
 // A program given by its path or a bare name, or NULL. Links to a cache on PATH are passed over.
-const char *places_find_program(const char *given);
+const char *program_find(const char *given);

@@ -56,7 +56,7 @@ Answer question_ask(Strings argv) {
             debug_log("try %d: %s", tries, question_failure(argv, answer));
         if (answer.succeeded || timed_out || tries == TRIES)
             return answer;
-        if (question_was_interrupted(answer) && os_wait(NULL, NULL, PAUSE_MS) == EVENT_CANCELLED)
+        if (question_was_interrupted(answer) && os_wait(NULL, NULL, PAUSE_MS) == WAIT_CANCELLED)
             os_end_cancelled();
     }
 }

@@ -66,7 +66,7 @@ static void try_program(Search *search, const char *source, const char *path) {
     Toolkit toolkit;
     if (!real) {
         note_place(search, source, text_format("%s is gone", nvcc));
-    } else if (places_is_cache(real)) {
+    } else if (program_is_cache(real)) {
         note_place(search, source, text_format("%s is a link to %s", path, real));
     } else if (text_equal(real, search->own_path) ||
                !facts_learn(search->settings, text_equal(nvcc, real) ? nvcc : path_to_run(nvcc),
@@ -155,7 +155,7 @@ static bool try_choice(Search *search, const char *source, const char *given) {
     if (path_name(given) != given)
         return try_place(search, source, given);
     // A bare nvcc-shim is this program as both launcher and compiler.
-    return text_equal(places_program_name(os_platform, given), "nvcc-shim") ||
+    return text_equal(program_name_of(os_platform, given), "nvcc-shim") ||
            try_path(search, source, given);
 }
 

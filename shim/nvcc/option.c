@@ -96,13 +96,13 @@ Strings option_spellings(void) {
 }
 
 // Short names, and names that start differently, are too often gcc's own: -mavx, -march.
-const char *option_slip_for(const char *word) {
+const char *option_typo_for(const char *word) {
     const char *name = text_copy(word + 1, strcspn(word + 1, "="));
     bool is_gccs =
         strlen(name) <= 3 || strings_contain(STRINGS("fmod", "ftemplate-depth-", "mx32"), name);
     const Index *index = index_of(false);
     OptionId id = is_gccs ? OPT_NONE : index->first[(unsigned char)*name];
-    while (id && !text_is_slip(name, options[id].short_name))
+    while (id && !text_is_typo(name, options[id].short_name))
         id = index->next[id];
     return id ? option_name(id) : NULL;
 }

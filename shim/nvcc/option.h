@@ -55,4 +55,4 @@ const char *option_name(OptionId id);
 // Every spelling, with its dashes.
 Strings option_spellings(void);
 // The option, such as "-Wreorder", that a word is one typing mistake from, or NULL.
-const char *option_slip_for(const char *word);
+const char *option_typo_for(const char *word);

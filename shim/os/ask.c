@@ -16,14 +16,14 @@ Answer process_ask_in(Variables environment, Strings argv, int timeout_ms) {
     int error = os_spawn(&launch, &child);
     if (error)
         return (Answer){.failure = uv_strerror(error)};
-    Event event = os_wait(&child, NULL, timeout_ms);
-    if (event != EVENT_ENDED)
+    WaitResult event = os_wait(&child, NULL, timeout_ms);
+    if (event != WAIT_ENDED)
         os_kill(&child);
-    if (event == EVENT_CANCELLED)
+    if (event == WAIT_CANCELLED)
         os_end_cancelled();
     return (Answer){
-        .failure = event == EVENT_ENDED ? NULL : "timed out",
-        .succeeded = event == EVENT_ENDED && ending_is_success(child.ending),
+        .failure = event == WAIT_ENDED ? NULL : "timed out",
+        .succeeded = event == WAIT_ENDED && ending_is_success(child.ending),
         .ending = child.ending,
         .output = child.output,
         .errors = child.errors,

@@ -51,17 +51,17 @@ typedef struct {
 } Child;
 
 typedef enum {
-    EVENT_ENDED,     // the child is gone, and `ending` and its streams are complete
-    EVENT_RUNG,      // the bell rang
-    EVENT_TIMEOUT,   // the time is up
-    EVENT_CANCELLED, // the shim was told to stop: clean up, then call os_end_cancelled
-} Event;
+    WAIT_ENDED,     // the child is gone, and `ending` and its streams are complete
+    WAIT_WOKEN,     // the bell rang
+    WAIT_TIMEOUT,   // the time is up
+    WAIT_CANCELLED, // the shim was told to stop: clean up, then call os_end_cancelled
+} WaitResult;
 
 // 0, or a libuv error code.
 int os_spawn(const Launch *launch, Child *child);
 // Reads the child's streams until something happens. Child and bell may be NULL. A timeout of -1
 // waits without end.
-Event os_wait(Child *child, Bell *bell, int timeout_ms);
+WaitResult os_wait(Child *child, Wakeup *bell, int timeout_ms);
 
 // Each of these covers the child's descendants too.
 uint64_t os_measure(Child *child); // private bytes held now; also raises peak_bytes
@@ -71,13 +71,13 @@ void os_kill(Child *child); // returns once the child has ended
 // Whether the system, and not a fault or the user, may have ended it for want of memory.
 bool os_was_killed(Ending ending);
 
-// Keeps descendants within reach of os_end_strays when their parents die.
+// Keeps descendants within reach of os_end_orphans when their parents die.
 void os_adopt_orphans(void);
 // Ends whatever this process's children left running, but no server that they started.
-void os_end_strays(void);
+void os_end_orphans(void);
 // Should this process be killed outright from now on, its latest child is ended with all that it
 // started. Except on Windows, `clean_up` is then called.
-void os_guard(void (*clean_up)(const void *context), const void *context);
+void os_watchdog_start(void (*clean_up)(const void *context), const void *context);
 
 // The most bytes that arguments may take, with room left for the environment.
 size_t os_longest_command(void);

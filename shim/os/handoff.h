@@ -11,9 +11,9 @@
 #define TRIAL_ARGUMENT "--as-trial"
 // nvcc-shim --exec --shim-link HOOK ARGS: gcc's link step, by way of a hook in the overlay.
 #define RUNPATH_HOOK_COMMAND "--shim-link"
-// nvcc-shim --shim-guardian PROCESS JOB: on Windows, the process that cleans up after a killed
+// nvcc-shim --shim-watchdog PROCESS JOB: on Windows, the process that cleans up after a killed
 // shim.
-#define GUARDIAN_ARGUMENT "--shim-guardian"
+#define WATCHDOG_ARGUMENT "--shim-watchdog"
 // A shim that finds this among its arguments prints the answer and ends. An argument, unlike a
 // variable, survives every wrapper script, and nvcc ignores it beside --version.
 #define SHIM_QUESTION "--is-this-nvcc-shim"

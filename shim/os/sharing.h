@@ -13,11 +13,11 @@ void os_unlock(int file, uint32_t number);
 bool os_is_locked_by_other(int file, uint32_t number);
 
 // A bell wakes the one process that listens to it from os_wait. Its path is in a private folder.
-typedef struct Bell Bell;
+typedef struct Wakeup Wakeup;
 
-Bell *os_bell_listen(const char *path); // NULL when there can be none
-void os_bell_close(Bell *bell);
-void os_bell_ring(const char *path);
+Wakeup *os_wakeup_listen(const char *path); // NULL when there can be none
+void os_wakeup_close(Wakeup *bell);
+void os_wakeup_send(const char *path);
 
 // A temporary file to read and append to, which is gone with this process. Negative for none.
 int os_scratch_file(void);

@@ -56,11 +56,11 @@ static CompilerValue read_compiler(const char *variable) {
     const char *flags = strstr(value, " -");
     const char *program = flags ? text_copy(value, (size_t)(flags - value)) : value;
     const char *space = strchr(program, ' ');
-    size_t cache = space && places_is_cache(text_copy(program, (size_t)(space - program)))
+    size_t cache = space && program_is_cache(text_copy(program, (size_t)(space - program)))
                        ? (size_t)(space - program) + 1
                        : 0;
     program = text_trim(program + cache);
-    bool is_nvcc = strstr(places_program_name(os_platform, program), "nvcc");
+    bool is_nvcc = strstr(program_name_of(os_platform, program), "nvcc");
     return (CompilerValue){text_copy(value, cache), is_nvcc ? program : NULL, flags ? flags : ""};
 }
 
@@ -96,7 +96,7 @@ static const char *nvcc_of_build(Strings command) {
     VEC_EACH (name, &compilers)
         if (is_set(*name) && read_compiler(*name).nvcc)
             return read_compiler(*name).nvcc;
-    if (is_set("CUDA_HOME") || is_set("CUDA_PATH") || places_find_program("nvcc"))
+    if (is_set("CUDA_HOME") || is_set("CUDA_PATH") || program_find("nvcc"))
         return NULL;
     const char *root = first_root(ROOT_VARIABLES, command);
     root = root ? root : first_root(CMAKE_VARIABLES, command);

@@ -7,7 +7,7 @@
 // Of the caches, only ccache calls the shim back. sccache runs the steps itself, from a dry run.
 static bool can_prefix_steps(const Plan *plan) {
     return plan->toolkit.prefixes_steps && !plan->is_probe && env_own_path() &&
-           (!plan->cache || places_is_ccache(plan->cache));
+           (!plan->cache || program_is_ccache(plan->cache));
 }
 
 bool plan_prefixes_steps(const Plan *plan) {

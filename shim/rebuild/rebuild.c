@@ -50,7 +50,7 @@ static Strings files_for_depfile(const Plan *plan) {
     return files;
 }
 
-void rebuilds_plan(Plan *plan) {
+void rebuild_plan(Plan *plan) {
     if (!depfile_of(plan) || !rule_is_on(rules_find(plan->rules, RULE_DEPFILE), plan->settings))
         return;
     Strings files = plan->depfile_extras = files_for_depfile(plan);
@@ -113,7 +113,7 @@ static void say_notes_once(const Settings *settings) {
     }
 }
 
-void rebuilds_begin(const Plan *plan) {
+void rebuild_begin(const Plan *plan) {
     if (is_part_of_build(plan) && plan->settings->notes.count)
         say_notes_once(plan->settings);
     Outputs outputs = outputs_of(plan);
@@ -132,15 +132,15 @@ void rebuilds_begin(const Plan *plan) {
                 count, count == 1 ? "" : "s", outer_build().folder));
 }
 
-void rebuilds_tidy(const Plan *plan) {
+void rebuild_tidy(const Plan *plan) {
     Strings argv = plan->job.depfile ? plan_argv(plan) : (Strings){0};
     VEC_EACH (argument, &argv)
         if (strstr(*argument, GLIBC_MATH_FOLDER))
             depfile_remove(plan->job.depfile, "/" GLIBC_MATH_FOLDER "/");
 }
 
-void rebuilds_finish(const Plan *plan) {
-    rebuilds_tidy(plan);
+void rebuild_finish(const Plan *plan) {
+    rebuild_tidy(plan);
     if (plan->depfile_extras.count)
         depfile_add(depfile_of(plan), plan->depfile_extras);
     const char *cached = object_of_ccache(plan);
@@ -154,7 +154,7 @@ void rebuilds_finish(const Plan *plan) {
     }
 }
 
-void rebuilds_before_exec(const Settings *settings, Strings command, Variables *environment) {
+void rebuild_before_exec(const Settings *settings, Strings command, Variables *environment) {
     settings_export(settings, command, environment);
     // The compiles will also see the project's file, which may name the state folder, and variables
     // that make passes on from its own command, as in `make NVCC_SHIM_ARCH=90`.

@@ -3,12 +3,12 @@
 
 #include "plan/plan.h"
 
-void rebuilds_plan(Plan *plan);
+void rebuild_plan(Plan *plan);
 // Just before nvcc runs.
-void rebuilds_begin(const Plan *plan);
+void rebuild_begin(const Plan *plan);
 // After nvcc has failed, which can leave a depfile too.
-void rebuilds_tidy(const Plan *plan);
+void rebuild_tidy(const Plan *plan);
 // After nvcc has succeeded.
-void rebuilds_finish(const Plan *plan);
+void rebuild_finish(const Plan *plan);
 // Just before --exec runs its command. It may set variables for the build.
-void rebuilds_before_exec(const Settings *settings, Strings command, Variables *environment);
+void rebuild_before_exec(const Settings *settings, Strings command, Variables *environment);

@@ -36,7 +36,7 @@ static bool is_single_flag(const Call *call, const char *word) {
     if (repair_matches(word, "-P -C -CC -dM -dI -dN -dU"))
         return job_phase(call->command) == OPT_PREPROCESS;
     return repair_matches(word, single_flags) && !repair_matches(word, not_for_host) &&
-           !option_slip_for(word) &&
+           !option_typo_for(word) &&
            !repair_is_new_to_nvcc(call, text_copy(word, strcspn(word, "=")));
 }
 

@@ -12,6 +12,6 @@ typedef struct {
 
 Leftovers leftovers_watch(const Plan *plan, const Child *nvcc);
 // Removes the outputs that the call has touched, which may be partial, and nvcc's temporary files.
-// Takes a Leftovers, in the form that os_guard calls.
+// Takes a Leftovers, in the form that os_watchdog_start calls.
 void leftovers_remove(const void *context);
 void leftovers_remove_temporary(int nvcc_pid);

@@ -79,8 +79,7 @@ static void run_nvcc(Run *run, Strings argv, Stream output, Stream errors) {
         argv, .output = output, .errors = errors, .errors_on_terminal = run->briefing.terminal,
         .environment = run->cache.argv.count ? run->cache.environment : run->plan->environment};
     run->nvcc.error = os_spawn(&launch, &run->nvcc.child);
-    run->nvcc.cancelled =
-        !run->nvcc.error && os_wait(&run->nvcc.child, NULL, -1) == EVENT_CANCELLED;
+    run->nvcc.cancelled = !run->nvcc.error && os_wait(&run->nvcc.child, NULL, -1) == WAIT_CANCELLED;
     if (run->nvcc.cancelled)
         os_kill(&run->nvcc.child);
 }
@@ -198,7 +197,7 @@ static void run_by_kind(Run *run) {
 static bool finish_objects(Run *run) {
     const Plan *plan = run->plan;
     if (run->has_seen_steps || plan->job.kind != CALL_COMPILE ||
-        (plan->cache && places_is_ccache(plan->cache)))
+        (plan->cache && program_is_ccache(plan->cache)))
         return true;
     JournalEntry unscheduled = {"nvcc", .aliases = ""};
     bool written = stubs_after_call(plan, run->steps.count ? run->steps.items : &unscheduled);
@@ -240,7 +239,7 @@ static Launch begin(const Plan *plan) {
     Launch cache = cache_begin(plan);
     VEC_EACH (warning, &plan->warnings)
         message_warning("%s", *warning);
-    rebuilds_begin(plan);
+    rebuild_begin(plan);
     if (!required && !cache.argv.count)
         smoke_begin(plan);
     return cache;
@@ -251,7 +250,7 @@ static void finish(const Plan *plan) {
         plan->toolkit.unanswered)
         message_warning("%s, so this was compiled without the rules that need its answer",
                         plan->toolkit.unanswered);
-    rebuilds_finish(plan);
+    rebuild_finish(plan);
     cache_finish(plan);
 }
 
@@ -265,7 +264,7 @@ const char *run_make_plan(const Settings *settings, const Toolkit *toolkit, Invo
         return text_format("%s. Without its answer the object could differ, so nothing was "
                            "compiled; run the build again",
                            toolkit->unanswered);
-    rebuilds_plan(plan);
+    rebuild_plan(plan);
     return NULL;
 }
 
@@ -273,7 +272,7 @@ void run_plan(const Plan *plan) {
     Launch cache = begin(plan);
     Run run = {plan, cache, .briefing = briefing_for(plan)};
     Leftovers leftovers = leftovers_watch(plan, &run.nvcc.child);
-    os_guard(clean_up, &leftovers);
+    os_watchdog_start(clean_up, &leftovers);
     // What the user's own program leaves running is not the shim's to keep.
     if (!plan->job.runs_program)
         os_adopt_orphans();
@@ -283,13 +282,13 @@ void run_plan(const Plan *plan) {
     Ending ending = run.nvcc.child.ending;
     bool was_killed = ending.signal || (!plan->job.runs_program && os_was_killed(ending));
     if (run.nvcc.cancelled || was_killed) {
-        os_end_strays();
+        os_end_orphans();
         clean_up(&leftovers);
     }
     smoke_finish();
     // This is how nvcc exits after SIGTERM, with its step still running, and after some errors.
     if (ending.code == 255 && !plan->job.runs_program)
-        os_end_strays();
+        os_end_orphans();
     if (serial_was_stopped(&run.nvcc.child))
         journal_print_rest();
     if (run.nvcc.cancelled)
@@ -303,7 +302,7 @@ void run_plan(const Plan *plan) {
     if (ending_is_success(ending)) {
         finish(plan);
     } else {
-        rebuilds_tidy(plan);
+        rebuild_tidy(plan);
         explain_failure(&run);
     }
     log_call(plan, run.steps, ending, (double)(clock_nanoseconds() - run.briefing.began) / 1e9);

@@ -248,9 +248,9 @@ static const char *bell_path(const Ledger *ledger, int64_t number) {
     return folder ? path_join(folder, text_format("%s.%" PRId64, ledger->name, number)) : NULL;
 }
 
-Bell *ledger_listen(const Ledger *ledger) {
+Wakeup *ledger_listen(const Ledger *ledger) {
     const char *path = bell_path(ledger, ledger->number);
-    return path ? os_bell_listen(path) : NULL;
+    return path ? os_wakeup_listen(path) : NULL;
 }
 
 bool ledger_ring(const Ledger *ledger, uint32_t number) {
@@ -258,7 +258,7 @@ bool ledger_ring(const Ledger *ledger, uint32_t number) {
         return false;
     const char *path = bell_path(ledger, number);
     if (path)
-        os_bell_ring(path);
+        os_wakeup_send(path);
     return true;
 }
 

@@ -64,7 +64,7 @@ Claims ledger_read(const Ledger *ledger, double patience);
 // Takes a seat the first time. An empty seat gives it up.
 void ledger_publish(Ledger *ledger, const Seat *seat);
 
-Bell *ledger_listen(const Ledger *ledger);
+Wakeup *ledger_listen(const Ledger *ledger);
 // Wakes a seat's owner. False when it has died, and then the seat is cleared.
 bool ledger_ring(const Ledger *ledger, uint32_t number);
 

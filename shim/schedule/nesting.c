@@ -12,7 +12,7 @@ static const char step_name[] = "nvcc-shim-step";
 
 // Enough for a compile by a program under --run, whose host compiler calls the shim, and one more.
 enum { DEEPEST = 4 };
-// One call can be a shim in front of ccache and a shim behind it, each with its guardian.
+// One call can be a shim in front of ccache and a shim behind it, each with its watchdog.
 enum { SHIMS_IN_A_CALL = 2, PROCESSES_IN_A_CALL = 2 * SHIMS_IN_A_CALL };
 
 static bool is_call;

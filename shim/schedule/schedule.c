@@ -22,7 +22,7 @@ typedef struct {
     Budget budget;
     Ledger ledger;
     Seat seat;
-    Bell *bell;
+    Wakeup *bell;
     bool listened;
     double megabyte_seconds; // in this attempt
     bool is_only_runner;     // at its last review, no other step could give up memory
@@ -124,15 +124,15 @@ static bool await_turn(Sitting *sitting) {
             continue;
         }
         // Running steps review for the queue. It looks for itself only when none of them does.
-        Event event;
+        WaitResult event;
         do {
             event = os_wait(NULL, sitting->bell,
                             sitting->bell ? WAITING_BEAT_MS : POLL_WITHOUT_BELL_MS);
             ledger_publish(&sitting->ledger, &sitting->seat);
             explain = may_explain && monotonic_seconds() - began > long_wait;
-        } while (event == EVENT_TIMEOUT && sitting->bell && !explain &&
+        } while (event == WAIT_TIMEOUT && sitting->bell && !explain &&
                  !review_is_due(sitting, ledger_notes(&sitting->ledger), 2 * STARTED_BEAT_MS));
-        if (event == EVENT_CANCELLED)
+        if (event == WAIT_CANCELLED)
             return false;
         may_explain &= !explain;
     }
@@ -172,13 +172,13 @@ static Attempt supervise(Sitting *sitting, Child *child) {
     sitting->brink = (Brink){0};
     double measured = monotonic_seconds();
     for (int interval_ms = FIRST_MEASUREMENT_MS;;) {
-        Event event = os_wait(child, sitting->bell, interval_ms);
-        if (event == EVENT_CANCELLED)
+        WaitResult event = os_wait(child, sitting->bell, interval_ms);
+        if (event == WAIT_CANCELLED)
             return ATTEMPT_CANCELLED;
         double now = monotonic_seconds();
-        measure(sitting, event == EVENT_ENDED ? NULL : child, now - measured);
+        measure(sitting, event == WAIT_ENDED ? NULL : child, now - measured);
         measured = now;
-        if (event == EVENT_ENDED)
+        if (event == WAIT_ENDED)
             return ATTEMPT_ENDED;
         listen_once(sitting);
 
@@ -186,7 +186,7 @@ static Attempt supervise(Sitting *sitting, Child *child) {
         int review_ms = review_interval_ms(notes.spare);
         interval_ms = 2 * interval_ms < review_ms ? 2 * interval_ms : review_ms;
         bool was_paused = seat->state == SEAT_PAUSED;
-        if (event != EVENT_RUNG && !was_paused && !review_is_due(sitting, notes, review_ms))
+        if (event != WAIT_WOKEN && !was_paused && !review_is_due(sitting, notes, review_ms))
             ledger_publish(&sitting->ledger, seat);
         else if (decide(sitting, false) == VERDICT_EVICT)
             return ATTEMPT_EVICTED;
@@ -371,7 +371,7 @@ void schedule_run(const Settings *settings, const Step *step, StepResult *result
         ledger_publish(&sitting.ledger, seat);
     else
         decide(&sitting, false);
-    os_bell_close(sitting.bell);
+    os_wakeup_close(sitting.bell);
     ledger_close(&sitting.ledger);
 
     if (learn)

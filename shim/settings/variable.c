@@ -64,7 +64,7 @@ const char *variable_mistyped(const char *name) {
 const char *variable_meant(const char *name) {
     const char *suffix = text_lower(name + strlen(SETTING_PREFIX));
     const char *nearest = nearest_key(suffix);
-    if (nearest && text_is_slip(suffix, nearest))
+    if (nearest && text_is_typo(suffix, nearest))
         return variable_for(nearest);
     Strings words = text_split(suffix, "_-");
     for (size_t i = 0; i < COUNT_OF(signs); i++)

@@ -130,7 +130,7 @@ static Verdict obtain_verdict(void) {
         }
         if (waited_ms > TRIAL_FULL_TIME_MS)
             return (Verdict){.trouble = "another compile's run of it has not ended"};
-        if (os_wait(NULL, NULL, POLL_MS) == EVENT_CANCELLED)
+        if (os_wait(NULL, NULL, POLL_MS) == WAIT_CANCELLED)
             os_end_cancelled();
     }
     return verdict;

@@ -55,28 +55,28 @@ void trial_start(Trial *trial, const Recipe *recipe) {
 }
 
 bool trial_await(Trial *trial, int limit_ms, Verdict *verdict) {
-    Event event = EVENT_ENDED;
+    WaitResult event = WAIT_ENDED;
     if (!trial->failure) {
         int64_t left_ms =
             limit_ms - (int64_t)((clock_nanoseconds() - trial->started) / NANOSECONDS_PER_MS);
         event = os_wait(&trial->child, NULL, left_ms > 0 ? (int)left_ms : 0);
-        if (event != EVENT_ENDED)
+        if (event != WAIT_ENDED)
             os_kill(&trial->child);
     }
     if (trial->folder)
         folder_remove(trial->folder);
-    if (event == EVENT_CANCELLED)
+    if (event == WAIT_CANCELLED)
         return false;
     if (verdict_parse(buffer_text(trial->child.output), verdict))
         return true;
 
     *verdict = (Verdict){.trouble = trial->failure};
-    if (event == EVENT_TIMEOUT)
+    if (event == WAIT_TIMEOUT)
         verdict->trouble = text_format("it gave no answer in %d seconds", limit_ms / 1000);
     else if (!verdict->trouble)
         verdict->trouble = "it was ended before it had an answer";
     // A trial that was killed from outside says nothing of the GPU, so the next compile may try.
-    if (event == EVENT_TIMEOUT || !os_was_killed(trial->child.ending))
+    if (event == WAIT_TIMEOUT || !os_was_killed(trial->child.ending))
         store_write_verdict(state_root(&trial->recipe), trial->recipe.key, verdict);
     return true;
 }

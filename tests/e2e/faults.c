@@ -8,7 +8,7 @@
 #include "os/child.h"
 #include "os/env.h"
 #include "os/file.h"
-#include "os/linux/family.h"
+#include "os/linux/process_tree.h"
 #include "support/stand_in_nvcc.h"
 
 #define EACH_STATE_FILE "for f in $(find state -type f); do "
@@ -124,7 +124,7 @@ Test(faults, a_signal_to_the_shim_leaves_no_step_object_or_seat) {
         Child shim = start("slow.cu");
         shell_ok(SHELL_HELPERS "until_true '[ -s slow.o ]'; sleep 0.1");
         kill(shim.pid, number);
-        cr_assert_eq(os_wait(&shim, NULL, 30000), EVENT_ENDED);
+        cr_assert_eq(os_wait(&shim, NULL, 30000), WAIT_ENDED);
         cr_assert_eq(shim.ending.signal, number);
         assert_no_process_is_left();
         cr_assert_not(file_is_regular("slow.o"), "a partial object after signal %d", number);
@@ -136,10 +136,10 @@ Test(faults, a_suspended_build_blocks_nobody_and_goes_on_afterwards) {
     write_file("paused.cu", "peak=5 seconds=1");
     Child running = start("paused.cu");
     shell_ok(SHELL_HELPERS "until_true 'started paused.cu'");
-    family_signal(running.pid, SIGSTOP);
+    tree_signal(running.pid, SIGSTOP);
     assert_compiles_silently("timeout 30");
-    family_signal(running.pid, SIGCONT);
-    cr_assert(os_wait(&running, NULL, 30000) == EVENT_ENDED && ending_is_success(running.ending));
+    tree_signal(running.pid, SIGCONT);
+    cr_assert(os_wait(&running, NULL, 30000) == WAIT_ENDED && ending_is_success(running.ending));
 }
 
 Test(faults, a_paused_process_goes_on_when_the_one_that_paused_it_is_killed) {
@@ -152,7 +152,7 @@ Test(faults, a_paused_process_goes_on_when_the_one_that_paused_it_is_killed) {
         os_pause(&work, true);
         raise(SIGKILL);
     }
-    cr_assert_eq(os_wait(&work, NULL, 30000), EVENT_ENDED);
+    cr_assert_eq(os_wait(&work, NULL, 30000), WAIT_ENDED);
     cr_assert(file_is_regular("done"));
 }
 
@@ -213,7 +213,7 @@ Test(faults, random_kills_leave_no_hang_seat_orphan_or_wrong_object, .timeout = 
     uint64_t random = 2027;
     for (int running = 0; kills > 0 || running;) {
         for (int i = 0; i < BUILDERS; i++) {
-            if (builders[i].pid && os_wait(&builders[i], NULL, 2) == EVENT_ENDED) {
+            if (builders[i].pid && os_wait(&builders[i], NULL, 2) == WAIT_ENDED) {
                 check_object(i, buffer_text(builders[i].output));
                 builders[i].pid = 0;
                 running--;
@@ -231,12 +231,12 @@ Test(faults, random_kills_leave_no_hang_seat_orphan_or_wrong_object, .timeout = 
         Child *target = &builders[random % BUILDERS];
         if (kills <= 0 || !target->pid)
             continue;
-        // The shell, its subshell and cat come first; then the shim, nvcc and the guardian.
-        Pids family = family_of(target->pid);
+        // The shell, its subshell and cat come first; then the shim, nvcc and the watchdog.
+        Pids family = tree_of(target->pid);
         if (family.count < 6)
             continue;
         size_t victim = 3 + (random >> 8) % (family.count - 3);
-        // Killing the shim and its guardian together would leave nobody to clean up.
+        // Killing the shim and its watchdog together would leave nobody to clean up.
         if (victim < 6 && struck[target - builders])
             continue;
         struck[target - builders] |= victim < 6;

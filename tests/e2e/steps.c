@@ -175,7 +175,7 @@ Test(steps, a_signal_leaves_no_step_and_no_temporary_file) {
         cr_assert_eq(os_spawn(&launch, &shim), 0);
         shell_ok(SHELL_HELPERS "until_true '[ -s k.o ]'");
         kill(shim.pid, signals[i]);
-        cr_assert_eq(os_wait(&shim, NULL, 30000), EVENT_ENDED);
+        cr_assert_eq(os_wait(&shim, NULL, 30000), WAIT_ENDED);
         cr_assert_eq(shim.ending.signal, signals[i]);
         assert_no_process_is_left();
         cr_assert_not(file_is_regular("k.o"));

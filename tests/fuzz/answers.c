@@ -21,7 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (Platform platform = PLATFORM_LINUX; platform <= PLATFORM_WINDOWS; platform++) {
         places_of_nvcc(platform, text);
         places_on_path(platform, text, "nvcc");
-        places_program_name(platform, text);
+        program_name_of(platform, text);
     }
     places_versioned_variables(text_split(text, "\n"));
     arena_release(mark);

@@ -20,7 +20,7 @@
 #include "base/arena.h"
 #include "os/clock.h"
 #include "os/file.h"
-#include "os/linux/family.h"
+#include "os/linux/process_tree.h"
 #include "os/path.h"
 
 enum { POLL_MS = 20, MAY_NOT_MOUNT = 77 };
@@ -71,7 +71,7 @@ static _Noreturn void enter(const Pretence *pretence, char **command) {
 static uint64_t survey(pid_t victim, pid_t *largest) {
     uint64_t used = 0;
     uint64_t most = 0;
-    Pids pids = family_of(getpid());
+    Pids pids = tree_of(getpid());
     VEC_EACH (pid, &pids) {
         uint64_t held = *pid == victim || *pid == getpid() ? 0 : process_memory(*pid).private_bytes;
         used += held;

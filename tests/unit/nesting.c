@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "schedule/nesting.h"
 
-#define CALL "nvcc-shim nvcc-shim " // with its guardian
+#define CALL "nvcc-shim nvcc-shim " // with its watchdog
 #define CACHED_CALL CALL "ccache " CALL
 #define STEP "cxx nvcc-shim-step sh nvcc "
 

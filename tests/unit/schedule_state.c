@@ -100,10 +100,10 @@ Test(ledger, a_bell_wakes_its_listener) {
     Ledger owner = ledger_open("s", 1);
     Ledger other = ledger_open("s", 1);
     ledger_publish(&owner, &(Seat){.state = SEAT_WAITING});
-    Bell *bell = ledger_listen(&owner);
-    cr_assert_eq(os_wait(NULL, bell, 0), EVENT_TIMEOUT);
+    Wakeup *bell = ledger_listen(&owner);
+    cr_assert_eq(os_wait(NULL, bell, 0), WAIT_TIMEOUT);
     ledger_ring(&other, 0);
-    cr_assert_eq(os_wait(NULL, bell, 0), EVENT_RUNG);
+    cr_assert_eq(os_wait(NULL, bell, 0), WAIT_WOKEN);
 }
 
 static void add_step(uint64_t build, double ended) {

@@ -1,5 +1,4 @@
 #include "state/store.h"
-
 #include "os/file.h"
 #include "support/sandbox.h"
 

@@ -19,7 +19,7 @@ Test(toolkit, every_windows_form_names_the_program) {
                      "C:\\x\\NVCC.EXE");
     cr_assert(strings_contain(places_of_nvcc(PLATFORM_WINDOWS, "//host/a b/ツール/"),
                               "\\\\host\\a b\\ツール\\bin\\nvcc.exe"));
-    cr_assert_str_eq(places_program_name(PLATFORM_WINDOWS, "\"C:/x/NVCC.EXE\""), "nvcc");
+    cr_assert_str_eq(program_name_of(PLATFORM_WINDOWS, "\"C:/x/NVCC.EXE\""), "nvcc");
     cr_assert(strings_contain(places_of_nvcc(PLATFORM_LINUX, "/x/nvcc.exe"), "/x/nvcc"));
 }
 

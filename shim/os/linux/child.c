@@ -16,10 +16,10 @@
 
 #include "base/arena.h"
 #include "os/file.h"
-#include "os/linux/bell.h"
-#include "os/linux/family.h"
-#include "os/linux/guardian.h"
+#include "os/linux/process_tree.h"
 #include "os/linux/signals.h"
+#include "os/linux/wakeup.h"
+#include "os/linux/watchdog.h"
 #include "os/stream.h"
 
 enum { TIME_TO_TIDY_MS = 200 };
@@ -95,8 +95,8 @@ typedef struct {
 // Runs in the child, on the parent's memory, while the parent is suspended.
 static int become_program(void *context) {
     Birth *birth = context;
-    // A guardian finds the child's descendants through it, so then it must outlive this process.
-    if (!guardian_is_wanted())
+    // A watchdog finds the child's descendants through it, so then it must outlive this process.
+    if (!watchdog_is_wanted())
         prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != birth->parent)
         _exit(127);
@@ -140,7 +140,7 @@ int os_spawn(const Launch *launch, Child *child) {
     if (birth.error)
         waitpid(child->pid, NULL, 0);
     if (!error)
-        guardian_renew(child->pid);
+        watchdog_renew(child->pid);
     return error ? uv_translate_sys_error(error) : 0;
 }
 
@@ -151,7 +151,7 @@ static bool reap(Child *child, int options) {
     if (handles->ended || wait4(child->pid, &status, options, &usage) == 0)
         return handles->ended;
     handles->ended = true;
-    family_resume(&handles->pause);
+    tree_resume(&handles->pause);
     child->ending = WIFSIGNALED(status) ? (Ending){.signal = WTERMSIG(status)}
                                         : (Ending){.code = (uint32_t)WEXITSTATUS(status)};
     // The kernel's high-water mark catches a peak between measurements, but counts mapped files.
@@ -178,42 +178,42 @@ static int poll_until(struct pollfd *watched, nfds_t count, uint64_t deadline) {
     return ppoll(watched, count, deadline == UINT64_MAX ? NULL : &limit, signals_catch());
 }
 
-Event os_wait(Child *child, Bell *bell, int timeout_ms) {
+WaitResult os_wait(Child *child, Wakeup *bell, int timeout_ms) {
     uint64_t deadline = deadline_after(timeout_ms);
     Tap untapped[2] = {{.reader = -1}, {.reader = -1}};
     Tap *taps = child ? child->handles->taps : untapped;
     for (bool polled = false;; polled = true) {
         if (signals_cancellation())
-            return EVENT_CANCELLED;
+            return WAIT_CANCELLED;
         if (child && reap(child, WNOHANG)) {
             // What stopped the child may be pending for this process too, and is then no failure.
             if (!ending_is_success(child->ending))
                 poll_until(NULL, 0, 0);
-            return signals_cancellation() ? EVENT_CANCELLED : EVENT_ENDED;
+            return signals_cancellation() ? WAIT_CANCELLED : WAIT_ENDED;
         }
         if (polled && uv_hrtime() >= deadline)
-            return EVENT_TIMEOUT;
+            return WAIT_TIMEOUT;
 
         struct pollfd watched[] = {{.fd = taps[0].reader, .events = POLLIN},
                                    {.fd = taps[1].reader, .events = POLLIN},
                                    {.fd = bell ? bell->fifo : -1, .events = POLLIN}};
-        uint64_t guardian_due = guardian_attend();
+        uint64_t watchdog_due = watchdog_attend();
         if (poll_until(watched, COUNT_OF(watched),
-                       guardian_due < deadline ? guardian_due : deadline) <= 0)
+                       watchdog_due < deadline ? watchdog_due : deadline) <= 0)
             continue;
         for (int i = 0; i < 2; i++)
             if (watched[i].revents)
                 read_tap(child, i);
         char rings[256];
         if (watched[2].revents && read(watched[2].fd, rings, sizeof rings) > 0)
-            return EVENT_RUNG;
+            return WAIT_WOKEN;
     }
 }
 
 uint64_t os_measure(Child *child) {
     ArenaMark before = arena_mark();
     uint64_t held = 0;
-    Pids family = family_of(child->pid);
+    Pids family = tree_of(child->pid);
     VEC_EACH (member, &family) {
         ProcessMemory memory = process_memory(*member);
         held += memory.private_bytes;
@@ -228,20 +228,20 @@ uint64_t os_measure(Child *child) {
 
 void os_pause(Child *child, bool paused) {
     if (paused)
-        family_pause(child->pid, &child->handles->pause);
+        tree_pause(child->pid, &child->handles->pause);
     else
-        family_resume(&child->handles->pause);
+        tree_resume(&child->handles->pause);
 }
 
 void os_kill(Child *child) {
     if (child->handles->ended)
         return;
-    family_end(child->pid);
+    tree_end(child->pid);
     uint64_t deadline = deadline_after(TIME_TO_TIDY_MS);
     while (!reap(child, WNOHANG) && uv_hrtime() < deadline)
         poll_until(NULL, 0, deadline);
     if (!child->handles->ended)
-        family_signal(child->pid, SIGKILL);
+        tree_signal(child->pid, SIGKILL);
     reap(child, 0);
 }
 
@@ -257,7 +257,7 @@ size_t os_longest_command(void) {
 int os_exec(Strings argv, Variables environment) {
     env_apply(environment);
     fflush(NULL);
-    guardian_dismiss();
+    watchdog_dismiss();
     signals_restore();
     execvp(argv.items[0], (char *const *)argv.items);
     return uv_translate_sys_error(errno);
@@ -265,7 +265,7 @@ int os_exec(Strings argv, Variables environment) {
 
 void os_end(Ending ending) {
     fflush(NULL);
-    guardian_dismiss();
+    watchdog_dismiss();
     if (ending.signal)
         signals_die_by(ending.signal);
     exit((int)ending.code);

@@ -8,8 +8,8 @@
 
 #include "base/arena.h"
 #include "os/file.h"
-#include "os/linux/bell.h"
-#include "os/linux/guardian.h"
+#include "os/linux/wakeup.h"
+#include "os/linux/watchdog.h"
 #include "os/system.h"
 
 static struct flock lock_range(uint32_t number, short type) {
@@ -43,7 +43,7 @@ static int open_fifo(const char *path) {
     return -1;
 }
 
-Bell *os_bell_listen(const char *path) {
+Wakeup *os_wakeup_listen(const char *path) {
     int fifo = open_fifo(path);
     if (fifo < 0) {
         unlink(path);
@@ -52,17 +52,17 @@ Bell *os_bell_listen(const char *path) {
     }
     if (fifo < 0)
         return NULL;
-    Bell *bell = NEW(Bell);
+    Wakeup *bell = NEW(Wakeup);
     bell->fifo = fifo;
     return bell;
 }
 
-void os_bell_close(Bell *bell) {
+void os_wakeup_close(Wakeup *bell) {
     if (bell)
         close(bell->fifo);
 }
 
-void os_bell_ring(const char *path) {
+void os_wakeup_send(const char *path) {
     int fifo = open_fifo(path);
     if (fifo < 0)
         return;
@@ -75,7 +75,7 @@ int os_scratch_file(void) {
     // Some file systems, such as NFS, have no files without names.
     if (file < 0 && (file = memfd_create("nvcc-shim", MFD_CLOEXEC)) >= 0)
         fcntl(file, F_SETFL, O_APPEND);
-    guardian_keep_open(file);
+    watchdog_keep_open(file);
     return file;
 }
 

@@ -6,11 +6,11 @@
 
 #include "base/arena.h"
 #include "os/file.h"
-#include "os/win32/bell.h"
 #include "os/win32/command.h"
 #include "os/win32/console.h"
-#include "os/win32/family.h"
+#include "os/win32/process_tree.h"
 #include "os/win32/tap.h"
+#include "os/win32/wakeup.h"
 #include "os/win32/wide.h"
 
 struct ChildHandles {
@@ -87,7 +87,7 @@ int os_spawn(const Launch *launch, Child *child) {
     }
     child->pid = (int)started.dwProcessId;
     handles->process = started.hProcess;
-    handles->family = family_found(started.hProcess);
+    handles->family = tree_found(started.hProcess);
     ResumeThread(started.hThread);
     CloseHandle(started.hThread);
     return 0;
@@ -119,7 +119,7 @@ static HANDLE tap_event(const Child *child, int index) {
     return tap && tap->reader ? tap->reading.hEvent : NULL;
 }
 
-Event os_wait(Child *child, Bell *bell, int timeout_ms) {
+WaitResult os_wait(Child *child, Wakeup *bell, int timeout_ms) {
     enum { CANCELLATION, PROCESS, BELL, OUTPUT, ERRORS };
     catch_cancellation();
     uint64_t deadline = uv_hrtime() / NANOSECONDS_PER_MS + (uint64_t)timeout_ms;
@@ -127,7 +127,7 @@ Event os_wait(Child *child, Bell *bell, int timeout_ms) {
         uint64_t now = uv_hrtime() / NANOSECONDS_PER_MS;
         DWORD left = timeout_ms < 0 ? INFINITE : deadline > now ? (DWORD)(deadline - now) : 0;
         if (!left && waited)
-            return EVENT_TIMEOUT;
+            return WAIT_TIMEOUT;
         HANDLE watched[] = {
             [CANCELLATION] = cancellation,      [PROCESS] = child ? child->handles->process : NULL,
             [BELL] = bell ? bell->event : NULL, [OUTPUT] = tap_event(child, 0),
@@ -135,21 +135,21 @@ Event os_wait(Child *child, Bell *bell, int timeout_ms) {
         };
         HANDLE set = wait_for_any(watched, COUNT_OF(watched), left);
         if (!set)
-            return EVENT_TIMEOUT;
+            return WAIT_TIMEOUT;
         if (set == watched[CANCELLATION])
-            return EVENT_CANCELLED;
+            return WAIT_CANCELLED;
         if (set == watched[BELL] || !child)
-            return EVENT_RUNG;
+            return WAIT_WOKEN;
         if (set == watched[PROCESS]) {
             reap(child);
-            return EVENT_ENDED;
+            return WAIT_ENDED;
         }
         tap_read(&child->handles->taps[set == watched[ERRORS]]);
     }
 }
 
 uint64_t os_measure(Child *child) {
-    FamilyMemory memory = family_memory(child->handles->family);
+    FamilyMemory memory = tree_memory(child->handles->family);
     if (memory.private_bytes > child->peak_bytes)
         child->peak_bytes = memory.private_bytes;
     if (memory.highest_bytes > child->peak_bytes)
@@ -160,12 +160,12 @@ uint64_t os_measure(Child *child) {
 void os_pause(Child *child, bool paused) {
     // Windows counts suspensions, and would want as many resumptions.
     if (paused != child->handles->paused)
-        family_pause(child->handles->family, paused);
+        tree_pause(child->handles->family, paused);
     child->handles->paused = paused;
 }
 
 void os_kill(Child *child) {
-    family_kill(child->handles->family);
+    tree_kill(child->handles->family);
     TerminateProcess(child->handles->process, STATUS_NO_MEMORY); // should it be in no job
     reap(child);
 }

@@ -8,7 +8,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "os/system.h"
-#include "os/win32/bell.h"
+#include "os/win32/wakeup.h"
 #include "os/win32/wide.h"
 
 // Windows can test a lock only by taking it, and does not say whose it is. So each numbered lock is
@@ -74,21 +74,21 @@ static const wchar_t *event_name(const char *path) {
     return wide_from_text(text_format("Global\\nvcc-shim-%016" PRIx64, key));
 }
 
-Bell *os_bell_listen(const char *path) {
+Wakeup *os_wakeup_listen(const char *path) {
     HANDLE event = CreateEventW(NULL, FALSE, FALSE, event_name(path));
     if (!event)
         return NULL;
-    Bell *bell = NEW(Bell);
+    Wakeup *bell = NEW(Wakeup);
     bell->event = event;
     return bell;
 }
 
-void os_bell_close(Bell *bell) {
+void os_wakeup_close(Wakeup *bell) {
     if (bell)
         CloseHandle(bell->event);
 }
 
-void os_bell_ring(const char *path) {
+void os_wakeup_send(const char *path) {
     HANDLE event = OpenEventW(EVENT_MODIFY_STATE, FALSE, event_name(path));
     if (!event)
         return;

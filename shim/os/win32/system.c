@@ -12,7 +12,7 @@
 #include "os/path.h"
 #include "os/win32/command.h"
 #include "os/win32/console.h"
-#include "os/win32/family.h"
+#include "os/win32/process_tree.h"
 #include "os/win32/wide.h"
 
 const Platform os_platform = PLATFORM_WINDOWS;
@@ -39,7 +39,7 @@ Strings os_start(int argc, char **argv) {
     (void)argc;
     (void)argv;
     Strings arguments = windows_command_split(after_program_name(wide_to_text(GetCommandLineW())));
-    family_serve_if_guardian(arguments);
+    family_serve_if_watchdog(arguments);
     for (int file = FILE_STDIN; file <= FILE_STDERR; file++)
         _setmode(file, _O_BINARY);
     setvbuf(stderr, NULL, _IONBF, 0); // msvcrt buffers it in a pipe

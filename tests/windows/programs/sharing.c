@@ -25,13 +25,13 @@ static void use_locks(void) {
 }
 
 static void use_bells(const char *path, const char *other_path) {
-    Bell *bell = os_bell_listen(path);
-    os_bell_ring(other_path);
-    show("woken by another bell", os_wait(NULL, bell, 20) == EVENT_RUNG);
-    os_bell_ring(path);
-    show("woken by its own", os_wait(NULL, bell, 0) == EVENT_RUNG);
-    show("woken twice", os_wait(NULL, bell, 20) == EVENT_RUNG);
-    os_bell_close(bell);
+    Wakeup *bell = os_wakeup_listen(path);
+    os_wakeup_send(other_path);
+    show("woken by another bell", os_wait(NULL, bell, 20) == WAIT_WOKEN);
+    os_wakeup_send(path);
+    show("woken by its own", os_wait(NULL, bell, 0) == WAIT_WOKEN);
+    show("woken twice", os_wait(NULL, bell, 20) == WAIT_WOKEN);
+    os_wakeup_close(bell);
 }
 
 int main(int argc, char **argv) {

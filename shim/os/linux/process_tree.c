@@ -1,4 +1,4 @@
-#include "os/linux/family.h"
+#include "os/linux/process_tree.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -70,7 +70,7 @@ static void add_children(pid_t pid, Pids *pids) {
     }
 }
 
-Pids family_children(pid_t pid) {
+Pids tree_children(pid_t pid) {
     Pids children = {0};
     add_children(pid, &children);
     return children;
@@ -91,7 +91,7 @@ static Pids walk(pid_t pid, int signal_first, Pids *childless) {
     return pids;
 }
 
-Pids family_of(pid_t pid) {
+Pids tree_of(pid_t pid) {
     return walk(pid, 0, NULL);
 }
 
@@ -110,7 +110,7 @@ static void signal_each(Pids pids, int number) {
         kill(*pid, number);
 }
 
-void family_signal(pid_t pid, int number) {
+void tree_signal(pid_t pid, int number) {
     ArenaMark before = arena_mark();
     // Once stopped, a process can neither start a child unseen nor leave one an orphan.
     signal_each(walk(pid, number == SIGCONT ? 0 : SIGSTOP, NULL), number);
@@ -126,7 +126,7 @@ static Pids end(pid_t pid) {
     return all;
 }
 
-void family_end(pid_t pid) {
+void tree_end(pid_t pid) {
     ArenaMark before = arena_mark();
     end(pid);
     arena_release(before);
@@ -137,7 +137,7 @@ static bool is_alive(pid_t pid) {
     return fields.count && !strchr("ZX", fields.items[0][0]);
 }
 
-bool family_end_and_wait(pid_t pid) {
+bool tree_end_and_wait(pid_t pid) {
     enum { POLL_MS = 2, TIME_TO_TIDY_MS = 200, LONGEST_DEATH_MS = 2000 };
     if (getpgid(pid) != getpgrp() || !is_alive(pid))
         return false;
@@ -146,7 +146,7 @@ bool family_end_and_wait(pid_t pid) {
     VEC_EACH (member, &all) {
         for (; is_alive(*member) && waited_ms < LONGEST_DEATH_MS; waited_ms += POLL_MS) {
             if (waited_ms >= TIME_TO_TIDY_MS)
-                family_signal(*member, SIGKILL);
+                tree_signal(*member, SIGKILL);
             uv_sleep(POLL_MS);
         }
     }
@@ -177,16 +177,16 @@ static bool note_stopped(pid_t pid, Pause *pause) {
     return true;
 }
 
-void family_pause(pid_t pid, Pause *pause) {
+void tree_pause(pid_t pid, Pause *pause) {
     ArenaMark before = arena_mark();
-    Pids family = family_of(pid);
+    Pids family = tree_of(pid);
     VEC_EACH (member, &family)
         if (note_stopped(*member, pause))
             kill(*member, SIGSTOP);
     arena_release(before);
 }
 
-void family_resume(Pause *pause) {
+void tree_resume(Pause *pause) {
     while (pause->count) {
         pause->count--;
         kill(pause->stopped[pause->count].pid, SIGCONT);

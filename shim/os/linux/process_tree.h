@@ -16,17 +16,17 @@ typedef struct {
 
 ProcessMemory process_memory(pid_t pid);
 
-Pids family_children(pid_t pid);
+Pids tree_children(pid_t pid);
 
 // Each of these covers the process and its descendants, parents first.
-Pids family_of(pid_t pid);
-void family_signal(pid_t pid, int number);
+Pids tree_of(pid_t pid);
+void tree_signal(pid_t pid, int number);
 // Kills the processes that do the work, and asks the drivers above them to end, so that those
 // remove their temporary files.
-void family_end(pid_t pid);
+void tree_end(pid_t pid);
 // The same, and returns once they have all gone. It leaves alone a process that has ended, and a
 // server, such as sccache's, which has left this process group. False for those.
-bool family_end_and_wait(pid_t pid);
+bool tree_end_and_wait(pid_t pid);
 
 // The processes that are stopped. Should this one die, they go on by themselves.
 typedef struct {
@@ -38,5 +38,5 @@ typedef struct {
 } Pause;
 
 // It may be called again, for processes that somebody else has continued.
-void family_pause(pid_t pid, Pause *pause);
-void family_resume(Pause *pause);
+void tree_pause(pid_t pid, Pause *pause);
+void tree_resume(Pause *pause);

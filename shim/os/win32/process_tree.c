@@ -1,4 +1,4 @@
-#include "os/win32/family.h"
+#include "os/win32/process_tree.h"
 
 #include <psapi.h>
 #include <stdlib.h>
@@ -28,7 +28,7 @@ typedef struct {
 
 typedef VEC(Member) Members;
 
-static HANDLE guardian;
+static HANDLE watchdog;
 
 static HANDLE new_job(DWORD limits) {
     HANDLE job = CreateJobObjectW(NULL, NULL);
@@ -37,7 +37,7 @@ static HANDLE new_job(DWORD limits) {
     return job;
 }
 
-// Holds every family, for os_end_strays.
+// Holds every family, for os_end_orphans.
 static HANDLE all_descendants(void) {
     static HANDLE job;
     if (!job)
@@ -45,7 +45,7 @@ static HANDLE all_descendants(void) {
     return job;
 }
 
-HANDLE family_found(HANDLE process) {
+HANDLE tree_found(HANDLE process) {
     HANDLE family = new_job(JOB_OBJECT_LIMIT_BREAKAWAY_OK);
     // This one holds the child alone, and ends it when the shim dies. Its handle stays open.
     HANDLE lifeline = new_job(JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_BREAKAWAY_OK |
@@ -135,7 +135,7 @@ static void add_memory(HANDLE process, void *context) {
         memory->highest_bytes = counters.PeakPagefileUsage;
 }
 
-FamilyMemory family_memory(HANDLE job) {
+FamilyMemory tree_memory(HANDLE job) {
     FamilyMemory memory = {0};
     visit_family(job, add_memory, &memory);
     return memory;
@@ -151,7 +151,7 @@ static void resume(HANDLE process, void *context) {
     NtResumeProcess(process);
 }
 
-void family_pause(HANDLE job, bool paused) {
+void tree_pause(HANDLE job, bool paused) {
     visit_family(job, paused ? suspend : resume, NULL);
 }
 
@@ -161,10 +161,10 @@ static void terminate(HANDLE process, void *context) {
     WaitForSingleObject(process, LONGEST_DEATH_MS);
 }
 
-void family_kill(HANDLE job) {
+void tree_kill(HANDLE job) {
     // Paused first, a process cannot report the death of another. It may just have started one.
     enum { MOST_PASSES = 20 };
-    family_pause(job, true);
+    tree_pause(job, true);
     for (int pass = 0; pass < MOST_PASSES && visit_family(job, terminate, NULL); pass++)
         continue;
 }
@@ -173,8 +173,8 @@ void family_kill(HANDLE job) {
 void os_adopt_orphans(void) {
 }
 
-void os_end_strays(void) {
-    family_kill(all_descendants());
+void os_end_orphans(void) {
+    tree_kill(all_descendants());
 }
 
 static HANDLE inheritable_copy(HANDLE handle) {
@@ -186,15 +186,15 @@ static HANDLE inheritable_copy(HANDLE handle) {
 
 // No handler runs after TerminateProcess, so a second shim waits for this one to end. It is a new
 // process and not a fork, so `clean_up` and its context are out of its reach.
-void os_guard(void (*clean_up)(const void *context), const void *context) {
+void os_watchdog_start(void (*clean_up)(const void *context), const void *context) {
     (void)clean_up;
     (void)context;
     const char *own_path = env_own_path();
-    if (guardian || !own_path)
+    if (watchdog || !own_path)
         return;
     HANDLE ward = inheritable_copy(GetCurrentProcess());
     HANDLE job = inheritable_copy(all_descendants());
-    const char *line = text_format("nvcc-shim " GUARDIAN_ARGUMENT " %lu %lu", HandleToULong(ward),
+    const char *line = text_format("nvcc-shim " WATCHDOG_ARGUMENT " %lu %lu", HandleToULong(ward),
                                    HandleToULong(job));
     STARTUPINFOW startup = {.cb = sizeof startup};
     PROCESS_INFORMATION started;
@@ -202,7 +202,7 @@ void os_guard(void (*clean_up)(const void *context), const void *context) {
     // With no console, it outlives a Ctrl-C and a closed window.
     if (CreateProcessW(wide_from_text(own_path), wide_from_text(line), NULL, NULL, TRUE,
                        DETACHED_PROCESS, NULL, NULL, &startup, &started)) {
-        guardian = started.hProcess;
+        watchdog = started.hProcess;
         CloseHandle(started.hThread);
     }
     console_divert();
@@ -210,21 +210,21 @@ void os_guard(void (*clean_up)(const void *context), const void *context) {
     CloseHandle(job);
 }
 
-void family_serve_if_guardian(Strings arguments) {
-    if (arguments.count != 3 || !text_equal(arguments.items[0], GUARDIAN_ARGUMENT))
+void family_serve_if_watchdog(Strings arguments) {
+    if (arguments.count != 3 || !text_equal(arguments.items[0], WATCHDOG_ARGUMENT))
         return;
     HANDLE ward = ULongToHandle(strtoul(arguments.items[1], NULL, 10));
     HANDLE job = ULongToHandle(strtoul(arguments.items[2], NULL, 10));
     // A null job would mean the one that this process is in.
     if (job && WaitForSingleObject(ward, INFINITE) == WAIT_OBJECT_0)
-        family_kill(job);
+        tree_kill(job);
     exit(0);
 }
 
 void family_unguard(void) {
-    if (!guardian)
+    if (!watchdog)
         return;
-    terminate(guardian, NULL);
-    CloseHandle(guardian);
-    guardian = NULL;
+    terminate(watchdog, NULL);
+    CloseHandle(watchdog);
+    watchdog = NULL;
 }

@@ -11,18 +11,18 @@
 #include "base/vec.h"
 
 // Takes a process that has not run yet, and returns the job that will list its family.
-HANDLE family_found(HANDLE process);
+HANDLE tree_found(HANDLE process);
 
 typedef struct {
     uint64_t private_bytes; // committed now
     uint64_t highest_bytes; // the most that any one living member has had
 } FamilyMemory;
 
-FamilyMemory family_memory(HANDLE job);
-void family_pause(HANDLE job, bool paused);
-void family_kill(HANDLE job); // returns once they have ended
+FamilyMemory tree_memory(HANDLE job);
+void tree_pause(HANDLE job, bool paused);
+void tree_kill(HANDLE job); // returns once they have ended
 
-// When os_guard started this process, does the guardian's work and never returns.
-void family_serve_if_guardian(Strings arguments);
-// Dismisses the guardian that os_guard started, if any.
+// When os_watchdog_start started this process, does the watchdog's work and never returns.
+void family_serve_if_watchdog(Strings arguments);
+// Dismisses the watchdog that os_watchdog_start started, if any.
 void family_unguard(void);

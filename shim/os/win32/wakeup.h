@@ -3,6 +3,6 @@
 
 #include <uv.h>
 
-struct Bell {
+struct Wakeup {
     HANDLE event;
 };

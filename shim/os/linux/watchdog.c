@@ -1,4 +1,4 @@
-#include "os/linux/guardian.h"
+#include "os/linux/watchdog.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -8,7 +8,7 @@
 #include <uv.h>
 
 #include "os/child.h"
-#include "os/linux/family.h"
+#include "os/linux/process_tree.h"
 
 // Until then nvcc has started no step, and without the shim it cannot start one.
 enum { DELAY_NS = 3000000, OWN_FILES = 256 };
@@ -16,26 +16,26 @@ enum { DELAY_NS = 3000000, OWN_FILES = 256 };
 static void (*clean_up_call)(const void *context);
 static const void *clean_up_context;
 static uint64_t due = UINT64_MAX;
-static pid_t guardian;
+static pid_t watchdog;
 static pid_t ward;
 static int lifeline[2];
 static int kept_file = -1;
 
-void os_guard(void (*clean_up)(const void *context), const void *context) {
+void os_watchdog_start(void (*clean_up)(const void *context), const void *context) {
     clean_up_call = clean_up;
     clean_up_context = context;
 }
 
-void guardian_keep_open(int file) {
+void watchdog_keep_open(int file) {
     kept_file = file;
 }
 
-bool guardian_is_wanted(void) {
+bool watchdog_is_wanted(void) {
     return clean_up_call;
 }
 
-void guardian_renew(pid_t child) {
-    guardian_dismiss();
+void watchdog_renew(pid_t child) {
+    watchdog_dismiss();
     ward = child;
     if (clean_up_call)
         due = uv_hrtime() + DELAY_NS;
@@ -51,16 +51,16 @@ static _Noreturn void keep_watch(void) {
             close(file);
     char none;
     if (read(STDIN_FILENO, &none, 1) == 0) {
-        family_end_and_wait(ward);
+        tree_end_and_wait(ward);
         clean_up_call(clean_up_context);
     }
     _exit(0);
 }
 
-uint64_t guardian_attend(void) {
-    if (guardian > 0 && waitpid(guardian, NULL, WNOHANG) == guardian) {
+uint64_t watchdog_attend(void) {
+    if (watchdog > 0 && waitpid(watchdog, NULL, WNOHANG) == watchdog) {
         close(lifeline[1]);
-        guardian = 0;
+        watchdog = 0;
         due = 0;
     }
     if (due == UINT64_MAX || uv_hrtime() < due)
@@ -68,8 +68,8 @@ uint64_t guardian_attend(void) {
     due = UINT64_MAX;
     if (pipe2(lifeline, O_CLOEXEC) != 0)
         return due;
-    guardian = fork();
-    if (guardian == 0)
+    watchdog = fork();
+    if (watchdog == 0)
         keep_watch();
     close(lifeline[0]);
     return due;
@@ -79,23 +79,23 @@ void os_adopt_orphans(void) {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
-void os_end_strays(void) {
+void os_end_orphans(void) {
     // Ending one stray can leave its children here in its place.
     enum { MOST_PASSES = 20 };
     bool found = true;
     for (int pass = 0; found && pass < MOST_PASSES; pass++) {
         found = false;
-        Pids children = family_children(getpid());
+        Pids children = tree_children(getpid());
         VEC_EACH (child, &children)
-            found |= *child != guardian && family_end_and_wait(*child);
+            found |= *child != watchdog && tree_end_and_wait(*child);
     }
 }
 
-void guardian_dismiss(void) {
-    if (guardian <= 0)
+void watchdog_dismiss(void) {
+    if (watchdog <= 0)
         return;
-    kill(guardian, SIGKILL);
-    waitpid(guardian, NULL, 0);
+    kill(watchdog, SIGKILL);
+    waitpid(watchdog, NULL, 0);
     close(lifeline[1]);
-    guardian = 0;
+    watchdog = 0;
 }

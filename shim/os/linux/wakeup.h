@@ -1,5 +1,5 @@
 #pragma once
 
-struct Bell {
+struct Wakeup {
     int fifo;
 };
