@@ -100,6 +100,13 @@ Strings text_split(const char *text, const char *separators) {
     return parts;
 }
 
+Strings text_split_at_nul(const char *bytes, size_t size) {
+    Strings parts = {0};
+    for (size_t at = 0; at < size; at += strlen(bytes + at) + 1)
+        strings_push(&parts, bytes + at);
+    return parts;
+}
+
 bool text_take_word(const char **text, Quoting quoting, Buffer *word) {
     char quote = '\0';
     const char *c = *text;

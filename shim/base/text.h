@@ -34,6 +34,8 @@ const char *text_lower(const char *text);
 const char *text_join(Strings parts, const char *separator);
 // Splits at any of the separator characters. Empty parts are left out.
 Strings text_split(const char *text, const char *separators);
+// The texts that follow each other in the bytes, each with its NUL. They are not copied.
+Strings text_split_at_nul(const char *bytes, size_t size);
 
 // How a shell, or something like one, groups characters into words.
 typedef struct {

@@ -13,7 +13,7 @@
 #include "os/file.h"
 #include "os/message.h"
 #include "os/path.h"
-#include "os/process_table.h"
+#include "os/process.h"
 
 enum { LARGEST_SCRIPT = 256 << 10 };
 

@@ -9,7 +9,8 @@
 #include "os/env.h"
 #include "os/file.h"
 #include "os/path.h"
-#include "os/process_table.h"
+#include "os/process.h"
+#include "os/system.h"
 #include "state/store.h"
 
 // ccache sets this for the compiler since 4.7. Users set it too.
@@ -27,7 +28,7 @@ static bool has_marks_of_ccache(void) {
 }
 
 static StoreKey note_of(int pid) {
-    return (StoreKey){"front", (uint64_t)pid % NOTES, os_process_identity(pid)};
+    return (StoreKey){"front", (uint64_t)pid % NOTES, os_process(pid).identity};
 }
 
 static Strings read_note(const Plan *plan, int pid, const char *kind) {
@@ -68,7 +69,7 @@ static Strings settings_of(Caller ccache) {
 }
 
 bool front_lacks_fingerprint(const Plan *plan) {
-    if (plan->job.kind != CALL_COMPILE || !os_exec_replaces_process || !front_is_ccache())
+    if (plan->job.kind != CALL_COMPILE || !os_conventions.has_exec || !front_is_ccache())
         return false;
     Caller ccache = caller_find();
     return !read_note(plan, ccache.pid, HASHED).count && is_awaited(plan, ccache);
@@ -87,8 +88,8 @@ void front_decline(const Plan *plan) {
 
 // ccache appends the variable just before its exec, so the process that started it has none.
 static bool was_disabled_by_ccache(void) {
-    Strings own = os_process_environment(os_own_process());
-    Strings parents = os_process_environment(os_process_parent(os_own_process()));
+    Strings own = os_process_environment(THIS_PROCESS);
+    Strings parents = os_process_environment(os_ancestor(1).pid);
     return own.count && text_equal(own.items[own.count - 1], DISABLED "=1") &&
            !strings_contain(parents, DISABLED "=1");
 }
@@ -106,9 +107,8 @@ static const char *ccache_before_launcher(const Plan *plan) {
 
 Strings front_passed_on_by(const Plan *plan) {
     // ccache has become this process, or the wrapper script above it.
-    int pid = os_own_process();
-    for (int level = 0; level < 2 && has_marks_of_ccache(); level++, pid = os_process_parent(pid)) {
-        Strings note = read_note(plan, pid, DECLINED);
+    for (size_t level = 0; level < 2 && has_marks_of_ccache(); level++) {
+        Strings note = read_note(plan, os_ancestor(level).pid, DECLINED);
         if (note.count)
             return strings_after(note, 1);
     }

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "facts/programs.h"
 #include "os/env.h"
-#include "os/process_table.h"
+#include "os/process.h"
 
 enum { MOST_WRAPPERS = 3 };
 
@@ -22,10 +22,9 @@ static CallerKind kind_of(int pid, const char *program) {
     return text_equal(program, env_own_path()) && !runs_build(pid) ? CALLER_SHIM : CALLER_OTHER;
 }
 
-static Caller find(int most_wrappers) {
-    int pid = os_own_process();
-    for (int wrappers = 0; wrappers <= most_wrappers; wrappers++) {
-        pid = os_process_parent(pid);
+static Caller find(size_t most_wrappers) {
+    for (size_t wrappers = 0; wrappers <= most_wrappers; wrappers++) {
+        int pid = os_ancestor(1 + wrappers).pid;
         const char *program = os_process_program(pid);
         if (!program)
             break;

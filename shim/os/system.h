@@ -25,6 +25,8 @@ typedef struct {
     double earliest_time;            // that ninja can tell from a missing file
     bool has_step_prefix;            // nvcc's --all-prefix has been proved here
     bool has_msbuild;
+    bool has_runpath; // programs record the folders in which to find their libraries
+    bool has_exec;    // a program can become another; without that, it starts a child and waits
 } Conventions;
 
 extern const Conventions os_conventions;

@@ -4,8 +4,9 @@
 
 #include "os/env.h"
 #include "os/file.h"
-#include "os/linking.h"
 #include "os/path.h"
+#include "os/process.h"
+#include "os/sharing.h"
 #include "os/system.h"
 #include "overlay/overlay.h"
 
@@ -17,7 +18,8 @@ enum { MOST_RESPONSE_FILES = 2000, CLANG_FOLDERS_IN_A_WORD = 4 };
 // A gcc that was moved after it was built, such as conda's, prefers its own collect2 to the first.
 // That collect2 then prefers the second to every linker.
 Strings runpath_hooks(void) {
-    return os_has_runpath ? STRINGS(HOOK_FOLDER "/collect2", HOOK_FOLDER "/real-ld") : (Strings){0};
+    return os_conventions.has_runpath ? STRINGS(HOOK_FOLDER "/collect2", HOOK_FOLDER "/real-ld")
+                                      : (Strings){0};
 }
 
 static const char *escaped(const char *text, const char *special) {
@@ -43,7 +45,7 @@ static const char *clang_edits(const char *overlay) {
 }
 
 void runpath_protect(const char *hooked_overlay, Strings overlays, Variables *environment) {
-    if (!os_has_runpath)
+    if (!os_conventions.has_runpath)
         return;
     const char *folders = env_get("COMPILER_PATH");
     variables_set_paths(

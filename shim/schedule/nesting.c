@@ -32,8 +32,8 @@ static unsigned count_calls(Ancestry ancestry) {
 
 // The outermost of the build tools that started one another.
 static uint64_t find_build(Ancestry ancestry) {
-    Strings builders = STRINGS("make", "gmake", "ninja", "ninja-build", "samu");
-    Strings go_betweens = STRINGS("sh", "bash", "dash", "cmake");
+    Strings builders = STRINGS(BUILD_TOOLS);
+    Strings go_betweens = STRINGS(SHELLS, "cmake");
     uint64_t outermost = 0;
     VEC_EACH (process, &ancestry) {
         if (strings_contain(builders, process->name))

@@ -7,8 +7,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "os/ancestry.h"
 #include "os/env.h"
+#include "os/process.h"
 
 typedef struct {
     unsigned depth;    // 1 for a call that is inside no other

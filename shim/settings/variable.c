@@ -6,8 +6,8 @@
 #include "base/arena.h"
 #include "os/env.h"
 #include "os/file.h"
-#include "os/origin.h"
 #include "os/path.h"
+#include "os/process.h"
 #include "settings/keys.h"
 
 // Globs for any one word of a name. The first row that matches decides.

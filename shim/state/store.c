@@ -24,16 +24,13 @@ Buffer store_encode(uint64_t stamp, Strings fields) {
 }
 
 Strings store_decode(uint64_t stamp, const char *bytes, size_t size) {
-    Strings fields = {0};
     uint64_t checksum;
     if (size <= sizeof checksum || bytes[size - 1])
-        return fields;
+        return (Strings){0};
     memcpy(&checksum, bytes, sizeof checksum);
     if (checksum != hash_bytes(stamp, bytes + sizeof checksum, size - sizeof checksum))
-        return fields;
-    for (size_t at = sizeof checksum; at < size; at += strlen(bytes + at) + 1)
-        strings_push(&fields, bytes + at);
-    return fields;
+        return (Strings){0};
+    return text_split_at_nul(bytes + sizeof checksum, size - sizeof checksum);
 }
 
 // Each version of the shim has files of its own, so that two versions never undo each other's.

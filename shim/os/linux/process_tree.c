@@ -8,6 +8,7 @@
 
 #include "base/arena.h"
 #include "os/file.h"
+#include "os/process.h"
 
 enum { LARGEST_PROC_FILE = 8 << 20 };
 
@@ -21,16 +22,8 @@ static Buffer read_proc(const char *path) {
 static bool proc_is_ours(void) {
     static enum { UNKNOWN, OURS, FOREIGN } proc;
     if (proc == UNKNOWN)
-        proc = text_equal(file_real_path("/proc/self"), text_format("/proc/%d", getpid()))
-                   ? OURS
-                   : FOREIGN;
+        proc = os_process(THIS_PROCESS).pid == getpid() ? OURS : FOREIGN;
     return proc == OURS;
-}
-
-// The fields of /proc/PID/stat that follow the name: the state, the parent, and so on.
-static Strings status_fields(pid_t pid) {
-    const char *name_end = strrchr(buffer_text(read_proc(text_format("/proc/%d/stat", pid))), ')');
-    return text_split(name_end && proc_is_ours() ? name_end + 1 : "", " ");
 }
 
 static pid_t pid_in(const char *text) {
@@ -40,11 +33,9 @@ static pid_t pid_in(const char *text) {
 // For a kernel that was built without the lists of children. Each is found by its parent's number.
 static void search_for_children(pid_t parent, Pids *pids) {
     Strings names = folder_list("/proc");
-    VEC_EACH (name, &names) {
-        Strings fields = pid_in(*name) ? status_fields(pid_in(*name)) : (Strings){0};
-        if (fields.count > 1 && pid_in(fields.items[1]) == parent)
+    VEC_EACH (name, &names)
+        if (pid_in(*name) && os_process(pid_in(*name)).parent == parent)
             VEC_PUSH(pids, pid_in(*name));
-    }
 }
 
 static const char *list_of_children(pid_t pid, pid_t thread) {
@@ -133,8 +124,8 @@ void tree_end(pid_t pid) {
 }
 
 static bool is_alive(pid_t pid) {
-    Strings fields = status_fields(pid);
-    return fields.count && !strchr("ZX", fields.items[0][0]);
+    Process process = os_process(pid);
+    return process.pid && !process.has_ended && proc_is_ours();
 }
 
 bool tree_end_and_wait(pid_t pid) {

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,6 +11,7 @@
 #include "os/file.h"
 #include "os/linux/wakeup.h"
 #include "os/linux/watchdog.h"
+#include "os/process.h"
 #include "os/system.h"
 
 static struct flock lock_range(uint32_t number, short type) {
@@ -80,7 +82,13 @@ int os_scratch_file(void) {
 }
 
 const char *os_process_folder(void) {
-    // The link, not getpid, names this process when /proc belongs to another pid namespace.
-    const char *pid = file_link_target("/proc/self");
-    return pid ? text_format("/proc/%s", pid) : NULL;
+    int pid = os_ancestor(0).pid;
+    return pid ? text_format("/proc/%d", pid) : NULL;
+}
+
+const char *os_inherited_file(const char *text) {
+    int file = memfd_create("nvcc-shim", 0);
+    return file >= 0 && file_write_at(file, text, strlen(text), 0)
+               ? text_format("/proc/self/fd/%d", file)
+               : NULL;
 }

@@ -14,8 +14,19 @@
 
 const Platform os_platform = PLATFORM_LINUX;
 const Conventions os_conventions = {
-    "",          ":",   "HOME",  "TMPDIR",           "LD_LIBRARY_PATH",
-    "lib64 lib", "gcc", ",$\"`", .earliest_time = 1, .has_step_prefix = true};
+    .program_ending = "",
+    .list_separator = ":",
+    .home_variable = "HOME",
+    .temporary_variable = "TMPDIR",
+    .library_variable = "LD_LIBRARY_PATH",
+    .runtime_folders = "lib64 lib",
+    .host_compiler = "gcc",
+    .unfit_for_temporary = ",$\"`",
+    .earliest_time = 1,
+    .has_step_prefix = true,
+    .has_runpath = true,
+    .has_exec = true,
+};
 
 Strings os_start(int argc, char **argv) {
     // Were a standard stream closed, the first file opened would take its place.

@@ -105,3 +105,8 @@ int os_scratch_file(void) {
 const char *os_process_folder(void) {
     return NULL;
 }
+
+const char *os_inherited_file(const char *text) {
+    (void)text;
+    return NULL;
+}

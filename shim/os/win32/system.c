@@ -16,16 +16,18 @@
 #include "os/win32/wide.h"
 
 const Platform os_platform = PLATFORM_WINDOWS;
-const Conventions os_conventions = {".exe",
-                                    ";",
-                                    "USERPROFILE",
-                                    "TEMP",
-                                    "PATH",
-                                    "bin bin\\x64",
-                                    "cl",
-                                    "",
-                                    .earliest_time = 1e9,
-                                    .has_msbuild = true};
+const Conventions os_conventions = {
+    .program_ending = ".exe",
+    .list_separator = ";",
+    .home_variable = "USERPROFILE",
+    .temporary_variable = "TEMP",
+    .library_variable = "PATH",
+    .runtime_folders = "bin bin\\x64",
+    .host_compiler = "cl",
+    .unfit_for_temporary = "",
+    .earliest_time = 1e9,
+    .has_msbuild = true,
+};
 
 // A backslash escapes nothing in the program's name.
 static const char *after_program_name(const char *line) {
