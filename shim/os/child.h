@@ -53,7 +53,7 @@ typedef struct {
 typedef enum {
     WAIT_ENDED,     // the child is gone, and `ending` and its streams are complete
     WAIT_WOKEN,     // the bell rang
-    WAIT_TIMEOUT,   // the time is up
+    WAIT_TIMED_OUT, // the time is up
     WAIT_CANCELLED, // the shim was told to stop: clean up, then call os_end_cancelled
 } WaitResult;
 

@@ -130,7 +130,7 @@ static bool await_turn(Sitting *sitting) {
                             sitting->bell ? WAITING_BEAT_MS : POLL_WITHOUT_BELL_MS);
             ledger_publish(&sitting->ledger, &sitting->seat);
             explain = may_explain && monotonic_seconds() - began > long_wait;
-        } while (event == WAIT_TIMEOUT && sitting->bell && !explain &&
+        } while (event == WAIT_TIMED_OUT && sitting->bell && !explain &&
                  !review_is_due(sitting, ledger_notes(&sitting->ledger), 2 * STARTED_BEAT_MS));
         if (event == WAIT_CANCELLED)
             return false;

@@ -71,12 +71,12 @@ bool trial_await(Trial *trial, int limit_ms, Verdict *verdict) {
         return true;
 
     *verdict = (Verdict){.trouble = trial->failure};
-    if (event == WAIT_TIMEOUT)
+    if (event == WAIT_TIMED_OUT)
         verdict->trouble = text_format("it gave no answer in %d seconds", limit_ms / 1000);
     else if (!verdict->trouble)
         verdict->trouble = "it was ended before it had an answer";
     // A trial that was killed from outside says nothing of the GPU, so the next compile may try.
-    if (event == WAIT_TIMEOUT || !os_was_killed(trial->child.ending))
+    if (event == WAIT_TIMED_OUT || !os_was_killed(trial->child.ending))
         store_write_verdict(state_root(&trial->recipe), trial->recipe.key, verdict);
     return true;
 }

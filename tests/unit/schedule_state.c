@@ -101,7 +101,7 @@ Test(ledger, a_bell_wakes_its_listener) {
     Ledger other = ledger_open("s", 1);
     ledger_publish(&owner, &(Seat){.state = SEAT_WAITING});
     Wakeup *bell = ledger_listen(&owner);
-    cr_assert_eq(os_wait(NULL, bell, 0), WAIT_TIMEOUT);
+    cr_assert_eq(os_wait(NULL, bell, 0), WAIT_TIMED_OUT);
     ledger_ring(&other, 0);
     cr_assert_eq(os_wait(NULL, bell, 0), WAIT_WOKEN);
 }

@@ -192,7 +192,7 @@ WaitResult os_wait(Child *child, Wakeup *bell, int timeout_ms) {
             return signals_cancellation() ? WAIT_CANCELLED : WAIT_ENDED;
         }
         if (polled && uv_hrtime() >= deadline)
-            return WAIT_TIMEOUT;
+            return WAIT_TIMED_OUT;
 
         struct pollfd watched[] = {{.fd = taps[0].reader, .events = POLLIN},
                                    {.fd = taps[1].reader, .events = POLLIN},

@@ -127,7 +127,7 @@ WaitResult os_wait(Child *child, Wakeup *bell, int timeout_ms) {
         uint64_t now = uv_hrtime() / NANOSECONDS_PER_MS;
         DWORD left = timeout_ms < 0 ? INFINITE : deadline > now ? (DWORD)(deadline - now) : 0;
         if (!left && waited)
-            return WAIT_TIMEOUT;
+            return WAIT_TIMED_OUT;
         HANDLE watched[] = {
             [CANCELLATION] = cancellation,      [PROCESS] = child ? child->handles->process : NULL,
             [BELL] = bell ? bell->event : NULL, [OUTPUT] = tap_event(child, 0),
@@ -135,7 +135,7 @@ WaitResult os_wait(Child *child, Wakeup *bell, int timeout_ms) {
         };
         HANDLE set = wait_for_any(watched, COUNT_OF(watched), left);
         if (!set)
-            return WAIT_TIMEOUT;
+            return WAIT_TIMED_OUT;
         if (set == watched[CANCELLATION])
             return WAIT_CANCELLED;
         if (set == watched[BELL] || !child)
