@@ -8,7 +8,7 @@
 #include "base/hash.h"
 #include "cache/front.h"
 #include "facts/caller.h"
-#include "facts/mixed.h"
+#include "facts/cmake_tree.h"
 #include "os/env.h"
 #include "os/file.h"
 #include "os/message.h"

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/arena.h"
-#include "rules/condition.h"
+#include "rules/data_rule.h"
 
 static const char example[] = "cuda=12.4,host=msvc-19.39,os=windows";
 // For `host=msvc`, and for Windows with no host: the last of Visual Studio 2022.

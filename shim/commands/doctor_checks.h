@@ -2,7 +2,7 @@
 #pragma once
 
 #include "commands/doctor_findings.h"
-#include "facts/host_limits.h"
+#include "facts/host.h"
 #include "os/system.h"
 #include "schedule/schedule.h"
 #include "smoke/recipe.h"

@@ -7,7 +7,7 @@
 #include "os/path.h"
 #include "os/process.h"
 #include "os/system.h"
-#include "rules/repairs.h"
+#include "rules/rule.h"
 #include "settings/keys.h"
 #include "state/folder.h"
 

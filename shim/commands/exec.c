@@ -3,7 +3,7 @@
 
 #include "commands/commands.h"
 #include "facts/cmake_tree.h"
-#include "facts/pin.h"
+#include "facts/programs.h"
 #include "os/child.h"
 #include "os/env.h"
 #include "os/file.h"

@@ -2,7 +2,7 @@
 
 #include "diagnose/details.h"
 #include "os/message.h"
-#include "rules/repairs.h"
+#include "rules/rule.h"
 
 enum { MOST_NOTED = 2 }; // Later errors mostly follow from the first.
 

@@ -15,7 +15,7 @@ static bool runs_build(int pid) {
 
 static CallerKind kind_of(int pid, const char *program) {
     // ccache allows anything after its name, such as a version.
-    if (text_starts_with(program_name_of(os_platform, program), "ccache"))
+    if (text_starts_with(program_name(program), "ccache"))
         return CALLER_CCACHE;
     if (program_is_cache(program))
         return CALLER_SCCACHE;

@@ -21,3 +21,11 @@ const CMakeTree *cmake_tree_find(const char *working_folder);
 // NULL when it is missing, empty or was not found.
 const char *cmake_tree_cache_value(const char *text, const char *name);
 const char *cmake_tree_script_value(const char *text, const char *name);
+
+typedef struct {
+    const char *text; // NULL when the toolkits agree
+    bool is_grave;    // the link would be wrong, so a compile of CMake's own is refused
+} Mixture;
+
+// Compares the toolkit with what its build tree was configured with.
+Mixture mixed_find(const Toolkit *toolkit);

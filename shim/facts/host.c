@@ -5,7 +5,6 @@
 #include "base/arena.h"
 #include "base/hash.h"
 #include "facts/programs.h"
-#include "facts/question.h"
 #include "os/env.h"
 #include "os/file.h"
 #include "os/message.h"
@@ -83,7 +82,7 @@ static const char *find_path(const Toolkit *toolkit, const char *ccbin) {
 }
 
 static Host ask(const char *path, bool *is_complete) {
-    if (text_equal(program_name_of(os_platform, path), "cl")) {
+    if (text_equal(program_name(path), "cl")) {
         Answer answer = question_ask(STRINGS(path));
         *is_complete = !question_was_interrupted(answer);
         return host_read_msvc(buffer_text(answer.errors.count ? answer.errors : answer.output));

@@ -1,8 +1,7 @@
-#include "facts/host_limits.h"
-
 #include <stdlib.h>
 #include <string.h>
 
+#include "facts/host.h"
 #include "os/file.h"
 #include "os/path.h"
 

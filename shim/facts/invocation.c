@@ -3,16 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "facts/abilities.h"
 #include "facts/caller.h"
 #include "facts/programs.h"
+#include "facts/toolkit.h"
 #include "os/env.h"
 #include "os/file.h"
 #include "os/path.h"
 
 // nvcc-12.8 and nvcc_wrapper.sh are compilers. nvcc_test.cu is not, even when it is executable.
 static bool names_nvcc(const char *argument) {
-    const char *name = program_name_of(os_platform, argument);
+    const char *name = program_name(argument);
     if (argument[0] == '-' || !strstr(name, "nvcc"))
         return false;
     if (text_equal(name, "nvcc") || text_equal(name, "nvcc-shim"))

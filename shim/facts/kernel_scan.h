@@ -1,10 +1,7 @@
 // Finds the kernel templates that a file offers to other files.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-
-#include "base/vec.h"
+#include "facts/toolkit.h"
 
 // A file, which is read in constant memory, or else text. One that cannot be read is empty.
 typedef struct {
@@ -38,3 +35,8 @@ static inline bool kernel_is_offer(const Kernel *kernel) {
 Kernels kernel_scan(ScanInput input);
 // Whether the file may launch, or take the address of, a template that `kernels` has the body of.
 bool kernel_scan_finds_use(ScanInput input, Kernels kernels);
+
+// Gives a source as the host compiler will see it, by running `nvcc -E` with the compile's flags.
+// Failing that, gives the source as it is, or nothing when that is a stream.
+ScanInput preprocess_for_host(const Toolkit *toolkit, const Command *compile, Variables changes,
+                              const char *source);

@@ -1,5 +1,4 @@
-#include "facts/preprocess.h"
-
+#include "facts/kernel_scan.h"
 #include "nvcc/host_flags.h"
 #include "nvcc/spill.h"
 #include "os/child.h"

@@ -4,9 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "facts/abilities.h"
 #include "facts/cmake_tree.h"
-#include "facts/pin.h"
 #include "facts/programs.h"
 #include "os/env.h"
 #include "os/file.h"
@@ -155,8 +153,7 @@ static bool try_choice(Search *search, const char *source, const char *given) {
     if (path_name(given) != given)
         return try_place(search, source, given);
     // A bare nvcc-shim is this program as both launcher and compiler.
-    return text_equal(program_name_of(os_platform, given), "nvcc-shim") ||
-           try_path(search, source, given);
+    return text_equal(program_name(given), "nvcc-shim") || try_path(search, source, given);
 }
 
 static const char *try_choices(Search *search, const char *named_nvcc) {

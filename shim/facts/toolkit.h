@@ -1,4 +1,4 @@
-// The real nvcc and its host compiler: where they are, and what they can do.
+// The real nvcc: where it is, and what it can do. Every call finds it before the plan is made.
 #pragma once
 
 #include <stdbool.h>
@@ -56,20 +56,13 @@ Toolkits toolkit_list(const Settings *settings);
 // What a toolkit of this version is known to do, on Linux. Nothing is run.
 Toolkit toolkit_assume(Version version);
 
-typedef enum { HOST_UNKNOWN, HOST_GCC, HOST_CLANG, HOST_MSVC } HostKind;
+// abilities.c asks a program that may be nvcc about itself: once, and again when it changes.
 
-const char *host_kind_name(HostKind kind);  // "msvc", as settings and JSON spell it
-const char *host_kind_title(HostKind kind); // "MSVC", for a message
+// `nvcc` is the path to run, and `real` its real path. False when it would only lead to a shim.
+bool facts_learn(const Settings *settings, const char *nvcc, const char *real, Toolkit *toolkit);
+// Whether the nvcc at this real path has been asked before, so that the user has run it.
+bool facts_are_known(const Settings *settings, const char *nvcc);
 
-typedef struct {
-    const char *path; // NULL when there is none, or when assumed
-    HostKind kind;
-    Version version;
-    uint64_t stamp;
-    Strings include_folders; // the ones that it searches by itself
-    Version glibc;           // of the headers that it sees
-    const char *target;      // MSVC's: "x64", "x86" or "ARM64"; NULL for the others
-} Host;
-
-// The host compiler that nvcc would run for this -ccbin, which may be NULL. Cached like a toolkit.
-Host host_find(const Settings *settings, const Toolkit *toolkit, const char *ccbin);
+// The parsers of nvcc's answers.
+Version facts_read_version(const char *version_output);
+Strings facts_read_architectures(const char *help_output);

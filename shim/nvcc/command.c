@@ -1,7 +1,5 @@
 #include "nvcc/command.h"
 
-#include "nvcc/parser.h"
-
 static void add_words(Words *words, Strings texts, Origin origin) {
     VEC_EACH (text, &texts)
         VEC_PUSH(words, (Word){*text, origin});

@@ -126,3 +126,6 @@ void command_append_from(Command *command, Strings words, Origin origin);
 // Applies the edits and reads all the words again, so a replacement may take the next word as its
 // value, or name an options file. Pointers to arguments end here. Returns as command_parse does.
 const char *command_reparse(Command *command);
+
+// For command.c: replaces the arguments and the flaw with those of these words.
+const char *parser_run(Command *command, Words words);

@@ -73,3 +73,10 @@ bool host_flags_ask_for_lto(const Command *command) {
             uses = !text_equal(*flag, "-fno-lto");
     return uses;
 }
+
+bool host_flags_are_forwarded(const Command *command, HostTools tools) {
+    return command_has(command, OPT_FORWARD_UNKNOWN_OPTS) ||
+           command_has(command, OPT_FORWARD_UNKNOWN_TO_HOST_COMPILER) ||
+           (tools == TO_COMPILER_OR_LINKER &&
+            command_has(command, OPT_FORWARD_UNKNOWN_TO_HOST_LINKER));
+}

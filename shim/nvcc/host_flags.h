@@ -21,3 +21,8 @@ Strings host_flags(const Command *command);
 Strings host_flags_remove(Command *command, Strings globs);
 // Whether the host compiler's link-time optimisation is on.
 bool host_flags_ask_for_lto(const Command *command);
+
+typedef enum { TO_COMPILER, TO_COMPILER_OR_LINKER } HostTools;
+
+// Whether nvcc itself passes on the options that it does not know.
+bool host_flags_are_forwarded(const Command *command, HostTools tools);

@@ -47,3 +47,12 @@ const char *job_depfile(const Command *command);
 bool job_makes_host_code(const Command *command);
 // -v, -time or a prefix of the user's own, which a step prefix would alter.
 bool job_shows_steps(const Command *command);
+
+// A probe is a build system's test of the compiler, and no part of its build.
+typedef enum {
+    PROBE_NONE,
+    PROBE_IDENTITY, // which compiler is this, and what are its defaults?
+    PROBE_CHECK,    // does this flag or this code work?
+} Probe;
+
+Probe probe_recognise(const Command *command, const char *working_folder);

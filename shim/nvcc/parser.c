@@ -1,7 +1,6 @@
-#include "nvcc/parser.h"
-
 #include "base/arena.h"
 #include "base/windows_path.h"
+#include "nvcc/command.h"
 #include "os/file.h"
 #include "os/path.h"
 

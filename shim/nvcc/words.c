@@ -6,7 +6,8 @@ static const char open_quote[] = "a double quote is not closed";
 static const char old_bracket[] = "CUDA before 12.4 gives [ a meaning of its own there";
 static const char file_spaces[] = " \t\r\n";
 
-bool words_lose_brackets(const char *text, Dialect dialect) {
+// Old toolkits group on square brackets and delete them, in ways that argv cannot express.
+static bool words_lose_brackets(const char *text, Dialect dialect) {
     unsigned version = version_number(dialect.cuda);
     return version && version < VERSION(12, 4) && strchr(text, '[');
 }
@@ -98,4 +99,32 @@ Strings list_split(const char *list, Platform platform) {
 
 const char *list_unquote(const char *item) {
     return strchr(item, '"') ? text_join(text_split(item, "\""), "") : item;
+}
+
+bool words_match(const char *text, const char *globs) {
+    for (size_t length; *(globs += strspn(globs, " ")); globs += length) {
+        length = strcspn(globs, " ");
+        // Most globs differ from the text in their literal start, and need no copy.
+        size_t start = strcspn(globs, " *?");
+        if (!strncmp(text, globs, start) && text_matches(text, text_copy(globs, length)))
+            return true;
+    }
+    return false;
+}
+
+bool words_split(const char *text, Quoting quoting, size_t most, Strings *words) {
+    bool is_closed = true;
+    for (Buffer word = {0}; words->count <= most && *(text += strspn(text, quoting.spaces));
+         word.count = 0) {
+        is_closed = text_take_word(&text, quoting, &word);
+        strings_push(words, text_copy(buffer_text(word), word.count));
+    }
+    return is_closed;
+}
+
+// As libiberty's buildargv: both kinds of quote group, and a backslash protects any character.
+Strings words_from_response_file(const char *text, size_t most) {
+    Strings words = {0};
+    words_split(text, (Quoting){" \t\r\n\f\v", "\"'", NULL}, most, &words);
+    return words;
 }

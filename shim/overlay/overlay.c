@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "facts/pin.h"
 #include "facts/programs.h"
 #include "os/env.h"
 #include "os/file.h"
@@ -59,7 +58,7 @@ static void add_shim(Parts *parts, Overlay overlay) {
 }
 
 static bool belongs_in_bin(Overlay overlay, const char *entry) {
-    const char *name = program_name_of(os_platform, entry);
+    const char *name = program_name(entry);
     if (text_equal(name, "nvcc"))
         return false;
     return !overlay.for_path ||
@@ -245,7 +244,7 @@ void overlay_upgrade(const char *folder) {
     Parts listed = listed_parts(buffer_text(list));
     Parts copies = {0};
     VEC_EACH (part, &listed) {
-        if (text_equal(program_name_of(os_platform, part->name), "nvcc") &&
+        if (text_equal(program_name(part->name), "nvcc") &&
             !file_link_target(path_join(folder, part->name)) &&
             is_reached_directly(folder, part->name) && is_ours(folder, part)) {
             add_part(&copies, PART_SHIM, part->name, env_own_path());

@@ -60,7 +60,7 @@ static CompilerValue read_compiler(const char *variable) {
                        ? (size_t)(space - program) + 1
                        : 0;
     program = text_trim(program + cache);
-    bool is_nvcc = strstr(program_name_of(os_platform, program), "nvcc");
+    bool is_nvcc = strstr(program_name(program), "nvcc");
     return (CompilerValue){text_copy(value, cache), is_nvcc ? program : NULL, flags ? flags : ""};
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "nvcc/words.h"
 #include "os/env.h"
 #include "os/file.h"
 #include "os/path.h"
@@ -11,7 +12,6 @@
 #include "overlay/overlay.h"
 
 #define HOOK_FOLDER "nvcc-shim-link"
-#define SPACES " \t\n\v\f\r"
 
 enum { MOST_RESPONSE_FILES = 2000, CLANG_FOLDERS_IN_A_WORD = 4 };
 
@@ -107,11 +107,9 @@ static void add_expanded(Strings *words, const char *word, size_t *files) {
         return;
     }
     ++*files;
-    for (const char *text = buffer_text(content); *(text += strspn(text, SPACES));) {
-        Buffer inner = {0};
-        text_take_word(&text, (Quoting){SPACES, "'\"", NULL}, &inner);
-        add_expanded(words, buffer_text(inner), files);
-    }
+    Strings inner = words_from_response_file(buffer_text(content), SIZE_MAX);
+    VEC_EACH (each, &inner)
+        add_expanded(words, *each, files);
 }
 
 // Arguments that came in a response file may be too many for a command line.

@@ -14,7 +14,7 @@
 #include "os/path.h"
 #include "os/process.h"
 #include "rebuild/stale.h"
-#include "rules/repair.h"
+#include "rules/rule.h"
 #include "state/folder.h"
 #include "state/store.h"
 

@@ -1,7 +1,7 @@
 // The `arch` setting.
 #include "facts/gpu.h"
 #include "nvcc/target.h"
-#include "rules/core.h"
+#include "rules/rule.h"
 
 static bool is_native(const char *setting) {
     return text_equal(text_lower(setting), "native");

@@ -1,11 +1,10 @@
-#include "rules/condition.h"
-
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/arena.h"
 #include "base/text.h"
+#include "rules/data_rule.h"
 
 static bool take(const char **text, const char *prefix) {
     const char *rest = text_after(*text, prefix);

@@ -5,8 +5,6 @@
 #include "base/arena.h"
 #include "nvcc/target.h"
 #include "os/path.h"
-#include "rules/condition.h"
-#include "rules/pattern.h"
 
 enum { MOST_RULES = 1000 };
 
@@ -16,7 +14,6 @@ typedef struct DataRule {
     unsigned traits;
     VersionRange cuda;
     VEC(HostCondition) hosts; // any of them
-    unsigned platforms;       // a bit for each Platform; 0 is all
     unsigned kinds;           // a bit for each CallKind; 0 is all
     Strings sources;
     Patterns required;
@@ -25,10 +22,6 @@ typedef struct DataRule {
     Strings added;
     Strings added_in_probes;
 } DataRule;
-
-static bool has_bit(unsigned bits, unsigned number) {
-    return !bits || bits & 1U << number;
-}
 
 // A glob may leave out leading folders, so that "attention/*.cu" works from any build folder.
 static bool has_source(const DataRule *rule, const Call *call) {
@@ -71,10 +64,9 @@ static bool has_flag(Patterns patterns, const Call *call) {
 
 // The cheap conditions come first.
 static bool holds(const DataRule *rule, const Call *call) {
-    return has_bit(rule->platforms, call_platform(call)) &&
-           range_holds(rule->cuda, call->toolkit->version) &&
+    return range_holds(rule->cuda, call->toolkit->version) &&
            (!rule->required.count || has_flag(rule->required, call)) &&
-           (!rule->kinds || has_bit(rule->kinds, job_kind(call->command))) &&
+           (!rule->kinds || rule->kinds & 1U << job_kind(call->command)) &&
            (!rule->sources.count || has_source(rule, call)) &&
            (!rule->hosts.count || has_host(rule, call)) && !has_flag(rule->forbidden, call);
 }
@@ -103,14 +95,9 @@ static void apply(Call *call) {
 
 // Words as a shell splits them, but a backslash is an ordinary character, as Windows paths need.
 static const char *split_words(const char *text, Strings *words) {
-    Quoting quoting = {" \t", "\"'", ""};
-    while (*(text += strspn(text, quoting.spaces))) {
-        Buffer word = {0};
-        if (!text_take_word(&text, quoting, &word))
-            return "a quote is not closed";
-        strings_push(words, buffer_text(word));
-    }
-    return NULL;
+    return words_split(text, (Quoting){" \t", "\"'", ""}, SIZE_MAX, words)
+               ? NULL
+               : "a quote is not closed";
 }
 
 static const char *read_patterns(const char *value, Patterns *patterns) {
@@ -150,8 +137,10 @@ static const char *read_add(const char *value, DataRule *rule) {
     return error;
 }
 
-// Sets a bit for each word of the value, by its place among the choices.
-static const char *read_choices(const char *value, Strings choices, unsigned *bits) {
+// Sets a bit for each word of the value, by its place among the choices. `first` is the first
+// one's.
+static const char *read_choices(const char *value, Strings choices, unsigned first,
+                                unsigned *bits) {
     Strings words = text_split(text_lower(value), ", \t|");
     VEC_EACH (word, &words) {
         unsigned place = 0;
@@ -159,7 +148,7 @@ static const char *read_choices(const char *value, Strings choices, unsigned *bi
             place++;
         if (place == choices.count)
             return text_format("`%s` is not one of %s", *word, text_join(choices, ", "));
-        *bits |= 1U << place;
+        *bits |= first << place;
     }
     return NULL;
 }
@@ -207,14 +196,12 @@ static const char *read_host(const char *value, DataRule *rule) {
 }
 
 static const char *read_os(const char *value, DataRule *rule) {
-    return read_choices(value, STRINGS("linux", "windows"), &rule->platforms);
+    return read_choices(value, STRINGS("linux", "windows"), RULE_LINUX, &rule->traits);
 }
 
 static const char *read_phase(const char *value, DataRule *rule) {
-    unsigned bits = 0;
-    const char *error = read_choices(value, STRINGS("preprocess", "compile", "link"), &bits);
-    rule->kinds |= bits << CALL_PREPROCESS;
-    return error;
+    return read_choices(value, STRINGS("preprocess", "compile", "link"), 1U << CALL_PREPROCESS,
+                        &rule->kinds);
 }
 
 // Also adds what the glob means to someone who writes ./a, ../a, a\b, a/ or a/**/b.

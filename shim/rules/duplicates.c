@@ -3,9 +3,8 @@
 #include <string.h>
 
 #include "base/arena.h"
-#include "nvcc/host_flags.h"
 #include "nvcc/target.h"
-#include "rules/core.h"
+#include "rules/rule.h"
 
 // -Os is an error to this nvcc, and may be an option of its own to a newer one.
 static bool is_overridable(const Argument *argument) {

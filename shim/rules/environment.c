@@ -1,13 +1,12 @@
 // The temporary folder and the host compiler that nvcc will use.
 #include <string.h>
 
-#include "facts/host_limits.h"
-#include "rules/repair.h"
-#include "rules/repairs.h"
+#include "facts/host.h"
+#include "rules/rule.h"
 
 void replace_temporary_folder(Call *call) {
     const char *folder = call->ask->variable("TMPDIR");
-    if (call_platform(call) == PLATFORM_WINDOWS || !folder || !*folder)
+    if (!folder || !*folder)
         return;
     const char *fault = strpbrk(folder, os_conventions.unfit_for_temporary)
                             ? "nvcc cannot pass its name to its steps"
@@ -42,7 +41,7 @@ static Host newest_usable(const Call *call, HostLimits limits, HostKind kind) {
 }
 
 void pick_host_compiler(Call *call) {
-    if (call_platform(call) == PLATFORM_WINDOWS || call->host_slot->is_assumed)
+    if (call->host_slot->is_assumed)
         return;
     HostLimits limits = host_limits_read(call->toolkit);
     Host given = call_host(call);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/arena.h"
-#include "rules/repair.h"
+#include "rules/rule.h"
 
 static const char single_flags[] =
     // Code, warnings and debugging.
@@ -33,9 +33,9 @@ static const char not_for_host[] =
 
 static bool is_single_flag(const Call *call, const char *word) {
     // These change the preprocessor's output, which a compile could no longer read.
-    if (repair_matches(word, "-P -C -CC -dM -dI -dN -dU"))
+    if (words_match(word, "-P -C -CC -dM -dI -dN -dU"))
         return job_phase(call->command) == OPT_PREPROCESS;
-    return repair_matches(word, single_flags) && !repair_matches(word, not_for_host) &&
+    return words_match(word, single_flags) && !words_match(word, not_for_host) &&
            !option_typo_for(word) &&
            !repair_is_new_to_nvcc(call, text_copy(word, strcspn(word, "=")));
 }
@@ -49,7 +49,7 @@ static Strings parted(const char *word) {
     } joined[] = {{"-isystem", "-isystem?*"}, {"-include", "-include*.*"}, {"-MF", "-MF?*"},
                   {"-MT", "-MT?*"},           {"-x", "-xcu -xc++ -xc"},    {"-o", "-o*.* -o*/*"}};
     for (size_t i = 0; i < COUNT_OF(joined); i++)
-        if (repair_matches(word, joined[i].globs) && word[strcspn(word, "/=")] != '=')
+        if (words_match(word, joined[i].globs) && word[strcspn(word, "/=")] != '=')
             return STRINGS(joined[i].name, word + strlen(joined[i].name));
     return (Strings){0};
 }
@@ -59,7 +59,7 @@ static void drop_earlier_debug(Call *call) {
     const char *lower = NULL;
     for (size_t i = call->command->arguments.count; i--;) {
         Argument *argument = &call->command->arguments.items[i];
-        if (argument->is_edited && repair_matches(argument->word.text, "-g0 -g1"))
+        if (argument->is_edited && words_match(argument->word.text, "-g0 -g1"))
             lower = argument->word.text;
         else if (lower && argument_is(argument, OPT_DEBUG))
             repair_replace(call, argument, (Strings){0}, text_format("the later %s wins", lower));
@@ -79,11 +79,11 @@ static void pass_pair(Call *call, Argument *flag, Argument *next) {
 
 // Returns true when a flag's value had itself been read as an option, and has given a word back.
 static bool pass_pairs(Call *call) {
-    bool forwards = repair_forwards_unknown(call->command);
+    bool forwards = host_flags_are_forwarded(call->command, TO_COMPILER_OR_LINKER);
     Arguments arguments = call->command->arguments;
     for (size_t i = 0; i + 1 < arguments.count; i++) {
         Argument *flag = &arguments.items[i];
-        if (flag->kind != ARGUMENT_UNKNOWN || !repair_matches(flag->value, flags_with_value))
+        if (flag->kind != ARGUMENT_UNKNOWN || !words_match(flag->value, flags_with_value))
             continue;
         Argument *next = &arguments.items[++i];
         if (forwards && next->kind == ARGUMENT_UNKNOWN)
@@ -114,10 +114,8 @@ static void pass_singles(Call *call) {
 }
 
 void pass_gcc_flags(Call *call) {
-    if (call_platform(call) == PLATFORM_WINDOWS)
-        return;
     repair_repeat(call, pass_pairs);
-    if (!call_reparse(call) || repair_forwards_unknown(call->command))
+    if (!call_reparse(call) || host_flags_are_forwarded(call->command, TO_COMPILER_OR_LINKER))
         return;
     pass_singles(call);
     drop_earlier_debug(call);
@@ -125,18 +123,18 @@ void pass_gcc_flags(Call *call) {
 
 // Whether the comma between a host flag and the next item is a part of that flag.
 static bool continues(const char *flag, const char *item) {
-    if (repair_matches(flag, "-fsanitize*=* -fno-sanitize*=*"))
+    if (words_match(flag, "-fsanitize*=* -fno-sanitize*=*"))
         return isalpha((unsigned char)item[0]);
-    if (repair_matches(flag, "-Wl -Wp -Wa"))
+    if (words_match(flag, "-Wl -Wp -Wa"))
         return true;
-    bool is_compilers = repair_matches(item, "-W* -f* -pthread -march=* -std=* -g*") &&
-                        !repair_matches(item, "-fini* -gc-sections");
+    bool is_compilers = words_match(item, "-W* -f* -pthread -march=* -std=* -g*") &&
+                        !words_match(item, "-fini* -gc-sections");
     // The linker has an -O1 of its own, which distributions pass. Nothing else here is the
     // linker's.
     if (text_starts_with(flag, "-Wl"))
-        is_compilers |= repair_matches(item, "-O2 -O3 -Os -Og -Ofast -D* -U* -I* -m?*") &&
+        is_compilers |= words_match(item, "-O2 -O3 -Os -Og -Ofast -D* -U* -I* -m?*") &&
                         !text_starts_with(item, "-melf");
-    return repair_matches(flag, "-W?\\,*") && !is_compilers;
+    return words_match(flag, "-W?\\,*") && !is_compilers;
 }
 
 // -Xcompiler's value is text for a shell, which would expand the loader's $ORIGIN to nothing.
@@ -145,7 +143,7 @@ static const char *with_origin_kept(const char *item) {
         return item;
     Buffer kept = {0};
     for (const char *c = item; *c; c++) {
-        if (*c == '$' && repair_matches(c + 1, "ORIGIN* {ORIGIN}* LIB LIB/* PLATFORM*"))
+        if (*c == '$' && words_match(c + 1, "ORIGIN* {ORIGIN}* LIB LIB/* PLATFORM*"))
             buffer_add_text(&kept, "\\\\");
         buffer_add(&kept, c, 1);
     }
@@ -175,11 +173,9 @@ static const char *with_commas_escaped(Strings items) {
 }
 
 void escape_host_commas(Call *call) {
-    if (call_platform(call) == PLATFORM_WINDOWS)
-        return;
     VEC_EACH (argument, &call->command->arguments) {
         if (!argument_is(argument, OPT_COMPILER_OPTIONS) || !argument->value ||
-            !repair_matches(argument->value, "*-Wl,* *-Wp,* *-Wa,* *sanitize*,*"))
+            !words_match(argument->value, "*-Wl,* *-Wp,* *-Wa,* *sanitize*,*"))
             continue;
         Strings items = list_split(argument->value, call_platform(call));
         const char *list = with_commas_escaped(items);

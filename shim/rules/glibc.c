@@ -3,9 +3,8 @@
 // gives its declarations other names, so that CUDA's are the only ones, as they were before.
 #include <string.h>
 
-#include "nvcc/host_flags.h"
 #include "os/path.h"
-#include "rules/repair.h"
+#include "rules/rule.h"
 
 static const char header_name[] = GLIBC_MATH_FOLDER "/bits/mathcalls.h";
 static const char header[] = "/* Written by nvcc-shim's rule glibc-math. It has no guard: <math.h> "
@@ -41,7 +40,7 @@ static unsigned glibc_in(const Call *call, const char *folder) {
 
 // NULL for any other flag.
 static const char *sysroot_in(const char *flag, const char *next) {
-    if (repair_matches(flag, "--sysroot -isysroot"))
+    if (words_match(flag, "--sysroot -isysroot"))
         return next;
     const char *root = text_after(flag, "--sysroot=");
     return root ? root : text_after(flag, "-isysroot");
@@ -60,7 +59,7 @@ static unsigned glibc_version(const Call *call) {
     VEC_EACH (item, &folders) {
         const char *folder = list_unquote(*item);
         unsigned version =
-            repair_matches(folder, "?*/usr/include ?*/usr/include/") ? glibc_in(call, folder) : 0;
+            words_match(folder, "?*/usr/include ?*/usr/include/") ? glibc_in(call, folder) : 0;
         if (version)
             return version;
     }
@@ -68,8 +67,8 @@ static unsigned glibc_version(const Call *call) {
 }
 
 void hide_glibc_math(Call *call) {
-    if (call_platform(call) == PLATFORM_WINDOWS || !call_cuda(call) ||
-        call_cuda(call) >= VERSION(13, 2) || !job_cuda_sources(call->command).count)
+    if (!call_cuda(call) || call_cuda(call) >= VERSION(13, 2) ||
+        !job_cuda_sources(call->command).count)
         return;
     // -M compiles nothing, and must not list a header that goes when the cache is cleared.
     OptionId phase = job_phase(call->command);

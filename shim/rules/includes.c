@@ -3,16 +3,14 @@
 
 #include "base/arena.h"
 #include "base/hash.h"
-#include "nvcc/host_flags.h"
 #include "os/path.h"
-#include "rules/repair.h"
-#include "rules/repairs.h"
+#include "rules/rule.h"
 
 // With these the host compiler's own folders are not the ones that it reports.
 static bool moves_own_folders(const Command *command) {
     Strings flags = host_flags(command);
     VEC_EACH (flag, &flags)
-        if (repair_matches(*flag, "-nostdinc* --sysroot* -isysroot*"))
+        if (words_match(*flag, "-nostdinc* --sysroot* -isysroot*"))
             return true;
     return false;
 }
@@ -54,8 +52,6 @@ static Strings host_words_kept(const Call *call, PassedWords words) {
 
 void drop_system_includes(Call *call) {
     Platform platform = call_platform(call);
-    if (platform == PLATFORM_WINDOWS)
-        return;
     VEC_EACH (argument, &call->command->arguments) {
         size_t count = 0;
         Strings kept = {0};

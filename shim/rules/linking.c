@@ -2,8 +2,7 @@
 // group the objects and library files, every -Xlinker, and -L and -l.
 #include <string.h>
 
-#include "nvcc/host_flags.h"
-#include "rules/repair.h"
+#include "rules/rule.h"
 
 // nvcc hands -Xlinker's and -Xnvlink's items to sh with double quotes intact and `$` escaped.
 static const char *list_item(const char *word) {
@@ -36,19 +35,18 @@ static Strings linker_words(const char *flag) {
     Strings kept = {0};
     Strings words = strings_after(text_split(flag, ","), 1);
     VEC_EACH (word, &words)
-        if (!repair_matches(*word, "--start-group --end-group -( -)"))
+        if (!words_match(*word, "--start-group --end-group -( -)"))
             strings_push(&kept, *word);
     return kept;
 }
 
 static bool governs_later_libraries(const char *flag) {
-    return repair_matches(flag, "*whole-archive* *as-needed* *,-Bstatic* *,-Bdynamic* "
-                                "*-push-state* *,-dn *,-dy *,-static *copy-dt-needed*");
+    return words_match(flag, "*whole-archive* *as-needed* *,-Bstatic* *,-Bdynamic* "
+                             "*-push-state* *,-dn *,-dy *,-static *copy-dt-needed*");
 }
 
 static Strings libraries_in(const Call *call, const Argument *argument, bool takes_files) {
-    if (argument->kind == ARGUMENT_INPUT && takes_files &&
-        repair_matches(argument->value, "*.a *.so"))
+    if (argument->kind == ARGUMENT_INPUT && takes_files && words_match(argument->value, "*.a *.so"))
         return STRINGS(argument->value);
     Strings libraries = {0};
     if (argument_is(argument, OPT_LIBRARY) && argument->value) {
@@ -91,7 +89,7 @@ static void keep_libraries_in_place(Call *call) {
 }
 
 void pass_linker_flags(Call *call) {
-    if (call_platform(call) == PLATFORM_WINDOWS || repair_forwards_unknown(call->command))
+    if (host_flags_are_forwarded(call->command, TO_COMPILER_OR_LINKER))
         return;
     bool order_matters = false;
     VEC_EACH (argument, &call->command->arguments) {
@@ -113,12 +111,12 @@ static bool is_versioned_library(const char *path) {
     for (const char *c = path; (c = strstr(c, ".so.")); c++)
         version = c + strlen(".so.");
     return version && strspn(version, "0123456789") && !strchr(version, '/') &&
-           !repair_matches(version,
-                           "*.o *.a *.so *.c *.cc *.c?? *.cu *.cubin *.fatbin *.ptx *.i *.ii");
+           !words_match(version,
+                        "*.o *.a *.so *.c *.cc *.c?? *.cu *.cubin *.fatbin *.ptx *.i *.ii");
 }
 
 void pass_versioned_libraries(Call *call) {
-    if (call_platform(call) == PLATFORM_WINDOWS || command_has(call->command, OPT_X))
+    if (command_has(call->command, OPT_X))
         return;
     VEC_EACH (argument, &call->command->arguments)
         if (argument->kind == ARGUMENT_INPUT && is_versioned_library(argument->value))
@@ -132,13 +130,13 @@ void pass_versioned_libraries(Call *call) {
 // The flag is taken out, not countered: -fno-lto would stop a link from reading other LTO objects.
 void turn_off_host_lto(Call *call) {
     Command *command = call->command;
-    if (call_platform(call) == PLATFORM_WINDOWS || !host_flags_ask_for_lto(command) ||
-        job_kind(command) == CALL_PREPROCESS || !job_makes_host_code(command) ||
+    if (!host_flags_ask_for_lto(command) || job_kind(command) == CALL_PREPROCESS ||
+        !job_makes_host_code(command) ||
         (!job_cuda_sources(command).count && !command_has(command, OPT_DEVICE_LINK)))
         return;
     if (repair_is_feature_check(call)) {
         // Forwarded words come after -Xcompiler's, so the counter must be one of them too.
-        bool forwards = command_has(command, OPT_FORWARD_UNKNOWN_TO_HOST_COMPILER);
+        bool forwards = host_flags_are_forwarded(command, TO_COMPILER);
         command_append(command, STRINGS(forwards ? "-fno-lto" : "-Xcompiler=-fno-lto"));
         call_report(call, "added -fno-lto, because the link would fail on `fatbinData'");
         return;

@@ -1,7 +1,7 @@
 // -O and -Werror, which nvcc and gcc both have, with different values.
 #include <string.h>
 
-#include "rules/repair.h"
+#include "rules/rule.h"
 
 // A misspelt value, as in `-Werror all-warning`, is neither a flag nor a file, and stays an error.
 static bool is_bare(const Argument *argument) {
@@ -34,14 +34,12 @@ void complete_bare_flags(Call *call) {
 
 // The globs take in slips of the longer names too.
 static bool is_nvcc_warning(const Call *call, const char *name) {
-    return repair_matches(name, "all-w* cross-ex* default-str* deprecated-declarations ext-lambda* "
-                                "missing-launch* reorder") ||
+    return words_match(name, "all-w* cross-ex* default-str* deprecated-declarations ext-lambda* "
+                             "missing-launch* reorder") ||
            repair_is_new_to_nvcc(call, name);
 }
 
 void pass_werror_to_host(Call *call) {
-    if (call_platform(call) == PLATFORM_WINDOWS)
-        return;
     const Argument *last = NULL;
     VEC_EACH (argument, &call->command->arguments) {
         if (!argument_is(argument, OPT_WERROR) || !argument->value || argument->value_word.text)
@@ -79,7 +77,7 @@ static void give_level_to_host(Call *call, Argument *winner) {
 
 static bool is_level(const Argument *argument, const char *levels) {
     return argument && argument_is(argument, OPT_OPTIMIZE) && argument->value &&
-           repair_matches(argument->value, levels);
+           words_match(argument->value, levels);
 }
 
 void pass_optimization_to_host(Call *call) {

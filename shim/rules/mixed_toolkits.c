@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "facts/caller.h"
-#include "facts/mixed.h"
-#include "rules/core.h"
+#include "facts/cmake_tree.h"
+#include "rules/rule.h"
 
 // A call that only happens to be made inside a build tree is not CMake's to link.
 static bool is_for_cmake(const Command *command) {

@@ -1,7 +1,7 @@
 // cl.exe's flags, given to nvcc, which takes a word that starts with a slash for an input.
 #include <string.h>
 
-#include "rules/repair.h"
+#include "rules/rule.h"
 
 // Without their first character, which cl lets be a slash or a dash.
 static const char cl_flags[] =
@@ -24,23 +24,21 @@ static const char slash_flags[] =
 
 // nvcc's front end must know of macros, folders and the standard, not cl alone.
 static const char *as_nvcc_option(const char *word) {
-    if (repair_matches(word, "/std:c++14 /std:c++17 /std:c++20"))
+    if (words_match(word, "/std:c++14 /std:c++17 /std:c++20"))
         return text_format("-std=%s", strchr(word, ':') + 1);
     bool is_macro =
-        repair_matches(word, "/D?* /U?*") && strcspn(word + 1, "/\\.=") == strcspn(word + 1, "=");
-    return is_macro || repair_matches(word, "/I?:* /I.*") ? text_format("-%s", word + 1) : NULL;
+        words_match(word, "/D?* /U?*") && strcspn(word + 1, "/\\.=") == strcspn(word + 1, "=");
+    return is_macro || words_match(word, "/I?:* /I.*") ? text_format("-%s", word + 1) : NULL;
 }
 
 static bool is_cl_flag(const char *word) {
     bool may_hold_path = text_starts_with(word, "/Fd");
-    return (repair_matches(word + 1, cl_flags) || repair_matches(word, slash_flags)) &&
+    return (words_match(word + 1, cl_flags) || words_match(word, slash_flags)) &&
            !strpbrk(word + 1, may_hold_path ? " ,\"" : " ,\"/\\");
 }
 
 void pass_msvc_flags(Call *call) {
-    if (call_platform(call) != PLATFORM_WINDOWS)
-        return;
-    bool forwards = repair_forwards_unknown(call->command);
+    bool forwards = host_flags_are_forwarded(call->command, TO_COMPILER_OR_LINKER);
     VEC_EACH (argument, &call->command->arguments) {
         const char *word = argument->word.text;
         bool is_stray =

@@ -1,8 +1,6 @@
-#include "rules/pattern.h"
-
 #include <string.h>
 
-#include "nvcc/host_flags.h"
+#include "rules/data_rule.h"
 
 static void add_option(Patterns *patterns, OptionId id, const char *value) {
     if (!value || !(options[id].traits & TAKES_LIST)) {

@@ -2,20 +2,7 @@
 // -DX=\"a\" would lose its quotes. So the file is read here, and its words go into the command.
 #include <string.h>
 
-#include "rules/repair.h"
-
-// As libiberty's buildargv: both kinds of quote group, and a backslash protects any character.
-Strings response_file_words(const char *text) {
-    Quoting quoting = {" \t\r\n\f\v", "\"'", NULL};
-    Strings words = {0};
-    Buffer word = {0};
-    for (const char *c = text; words.count <= WORDS_MOST && *(c += strspn(c, quoting.spaces));) {
-        word.count = 0;
-        text_take_word(&c, quoting, &word);
-        strings_push(&words, text_copy(buffer_text(word), word.count));
-    }
-    return words;
-}
+#include "rules/rule.h"
 
 typedef struct {
     size_t files;
@@ -41,7 +28,7 @@ static bool read_words(Call *call, const char *path, Totals *totals, Strings *wo
     const char *text = unmarked ? unmarked : buffer_text(content);
     if (call_platform(call) == PLATFORM_WINDOWS)
         return !words_from_file(text, (Dialect){.platform = PLATFORM_WINDOWS}, words);
-    strings_append(words, response_file_words(text));
+    strings_append(words, words_from_response_file(text, WORDS_MOST));
     return true;
 }
 

@@ -1,13 +1,12 @@
-// A rule is a named change to a call, with a reason and an off switch.
+// A rule is a named change to a call, with a reason and an off switch. A repair is a rule for a
+// command that nvcc would refuse. This header has what a rule is written with. rules.inc lists the
+// rules, and rules.c runs them.
 #pragma once
 
-#include "base/text.h"
+#include "facts/host.h"
 #include "facts/surroundings.h"
-#include "facts/toolkit.h"
-#include "nvcc/command.h"
+#include "nvcc/host_flags.h"
 #include "nvcc/job.h"
-#include "nvcc/probe.h"
-#include "settings/settings.h"
 
 typedef struct {
     const char *rule;
@@ -50,11 +49,13 @@ typedef struct {
 enum {
     RULE_OPT_IN = 1 << 0,        // off until `enable` names it
     RULE_NOT_IN_PROBES = 1 << 1, // a feature check must not pass because a flag was dropped
-    RULE_MENDS_WORDS = 1 << 3,   // runs before the users' rules, which see flags as they were spelt
-    RULE_REPAIRS = 1 << 2, // runs also on a command with a flaw; the engine sets it for repairs
+    RULE_LINUX = 1 << 2,         // with neither of these two, it is for both platforms
+    RULE_WINDOWS = 1 << 3,
+    RULE_REPAIRS = 1 << 4, // runs also on a command with a flaw
+    RULE_EARLY = 1 << 5,   // runs before the users' rules, which see flags as they were spelt
+    RULE_REPAIRS_WORDS = RULE_REPAIRS | RULE_EARLY,
 };
 
-// A table of rules ends with a zeroed one.
 struct Rule {
     const char *name;
     const char *summary;
@@ -80,3 +81,36 @@ static inline unsigned call_cuda(const Call *call) { // to compare with VERSION(
 static inline Platform call_platform(const Call *call) {
     return call->command->dialect.platform;
 }
+
+// What several repairs share.
+
+// Edits an argument, and reports "OLD became NEW, because WHY" or "removed OLD, because WHY".
+void repair_replace(Call *call, Argument *argument, Strings words, const char *why);
+// For an edit after which the following words read differently. `step` returns true when it has
+// made one, and is then called again on the reparsed command.
+void repair_repeat(Call *call, bool (*step)(Call *call));
+// The -Xcompiler option through which the host compiler gets exactly these words.
+const char *repair_for_host(const Call *call, Strings words);
+// nvcc puts forwarded words after -Xcompiler's, where they would undo a later warning flag that a
+// repair has made one of those. This makes the forwarded -W flags before `end` the same, in place.
+void repair_keep_warning_order(Call *call, const Argument *end);
+// Asks the run for a file in the state folder that holds this text. Returns its path, or NULL.
+const char *repair_provide_file(Call *call, const char *name, const char *text);
+// Whether a build system is asking if some flag or code works, so that no flag may be dropped.
+bool repair_is_feature_check(const Call *call);
+// Whether a toolkit that is newer than the table of options lists this option or value in its help.
+bool repair_is_new_to_nvcc(const Call *call, const char *name);
+
+// What other stages need to know of particular rules.
+
+// Holds glibc-math's header. A changed text needs a new name, since shims of two versions may run
+// side by side.
+#define GLIBC_MATH_FOLDER "glibc-math-1"
+// Whether the command lines of nvcc's steps would be about as long as the system allows, or longer.
+bool repairs_overflows_step(const Command *command);
+// Returns NULL, or what is wrong with the `arch` setting.
+const char *arch_setting_check(const Settings *settings);
+
+#define RULE(name, function, traits, summary) void function(Call *call);
+#include "rules/rules.inc"
+#undef RULE

@@ -1,61 +1,27 @@
 #include "rules/rules.h"
 
+#include "base/arena.h"
 #include "base/embedded.h"
-#include "rules/core.h"
 #include "rules/data_rule.h"
-#include "rules/repairs.h"
 
-static const Rule path_rules[] = {
-    {.name = "windows-paths",
-     .summary = "turns MSYS and Cygwin paths into Windows paths",
-     .traits = RULE_MENDS_WORDS,
-     .apply = convert_windows_paths},
-    {0},
-};
-
-// Duplicates go after every rule that adds a flag, and the stub rule preprocesses with them all.
-static const Rule closing_rules[] = {
-    {.name = "arch",
-     .summary = "replaces the build's targets with the `arch` setting",
-     .traits = RULE_NOT_IN_PROBES,
-     .apply = replace_targets},
-    {.name = "duplicate-options",
-     .summary = "keeps the last of a repeated option",
-     .traits = RULE_NOT_IN_PROBES,
-     .apply = drop_duplicate_options},
-    {.name = "duplicate-ptxas-options",
-     .summary = "keeps the last value of an option in -Xptxas",
-     .traits = RULE_NOT_IN_PROBES,
-     .apply = drop_overridden_ptxas_options},
-    {.name = "duplicate-targets",
-     .summary = "keeps the first of a repeated target",
-     .traits = RULE_NOT_IN_PROBES,
-     .apply = drop_duplicate_targets},
-    {.name = RULE_STUBS,
-     .summary = "chooses weak or static stubs for kernel templates",
-     .apply = choose_stub_mode},
-    {.name = "mixed-toolkits",
-     .summary = "stops or warns when a CMake build tree mixes toolkits",
-     .traits = RULE_NOT_IN_PROBES,
-     .apply = check_mixed_toolkits},
+static const Rule table[] = {
+#define RULE(name, function, traits, summary) {name, summary, traits, function, NULL},
+#include "rules/rules.inc"
+#undef RULE
     // These need the final command, so rebuild/, cache/ and plan/ apply them.
     {.name = RULE_DEPFILE, .summary = "rebuilds an object when the settings that shaped it change"},
     {.name = RULE_FINGERPRINT,
      .summary = "lets a cache in front of the shim see its settings and toolkit"},
     {.name = RULE_LONG_COMMAND,
      .summary = "moves arguments to options files when Windows needs it"},
-    {0},
 };
 
-static void add_table(Rules *rules, const Rule *table) {
-    for (; table->name; table++)
-        VEC_PUSH(rules, *table);
-}
-
+// All that `enable` and `disable` take.
 static Strings names_of(Rules rules) {
     Strings names = {0};
     VEC_EACH (rule, &rules)
         strings_push(&names, rule->name);
+    strings_append(&names, STRINGS("all", "none"));
     return names;
 }
 
@@ -63,10 +29,8 @@ static Strings switched_names(const IniEntry *entry) {
     return text_split(text_lower(entry->value), ",; \t\"'");
 }
 
-static const char *check_switches(const Settings *settings, Rules rules) {
+static const char *check_switches(const Settings *settings, Strings known) {
     VEC_EACH (entry, &settings->switches) {
-        Strings known = names_of(rules);
-        strings_append(&known, STRINGS("all", "none"));
         Strings names = switched_names(entry);
         VEC_EACH (name, &names)
             if (!strings_contain(known, *name))
@@ -76,33 +40,34 @@ static const char *check_switches(const Settings *settings, Rules rules) {
     return NULL;
 }
 
-static const char *insert_user_rules(const Settings *settings, Rules *rules) {
-    Strings taken = names_of(*rules);
-    strings_append(&taken, STRINGS("all", "none"));
-    Rules merged = {0};
-    size_t i = 0;
-    for (; rules->items[i].traits & RULE_MENDS_WORDS; i++)
-        VEC_PUSH(&merged, rules->items[i]);
-    const char *error = data_rules_read(settings->rules, taken, &merged);
-    add_table(&merged, rules->items + i);
-    *rules = merged;
-    return error;
-}
-
-const char *rules_list(const Settings *settings, Rules *rules) {
-    *rules = (Rules){0};
-    add_table(rules, path_rules);
-    add_table(rules, repair_rules);
+static const char *list_built_in(Rules *rules) {
+    const Rule *row = table;
+    for (; row->traits & RULE_REPAIRS; row++)
+        VEC_PUSH(rules, *row);
     const char *error = data_rules_read_built_in(embedded_repairs_ini, "repairs.ini", rules);
     VEC_EACH (rule, rules)
         rule->traits |= RULE_REPAIRS;
     if (!error)
         error = data_rules_read_built_in(embedded_rules_ini, "rules.ini", rules);
-    add_table(rules, closing_rules);
-    if (!error && settings->rules.count)
-        error = insert_user_rules(settings, rules);
+    for (; row < table + COUNT_OF(table); row++)
+        VEC_PUSH(rules, *row);
+    return error;
+}
+
+const char *rules_list(const Settings *settings, Rules *rules) {
+    Rules built_in = {0};
+    const char *error = list_built_in(&built_in);
+    *rules = (Rules){0};
+    VEC_EACH (rule, &built_in)
+        if (rule->traits & RULE_EARLY)
+            VEC_PUSH(rules, *rule);
     if (!error)
-        error = check_switches(settings, *rules);
+        error = data_rules_read(settings->rules, names_of(built_in), rules);
+    VEC_EACH (rule, &built_in)
+        if (!(rule->traits & RULE_EARLY))
+            VEC_PUSH(rules, *rule);
+    if (!error)
+        error = check_switches(settings, names_of(*rules));
     return error ? error : arch_setting_check(settings);
 }
 
@@ -144,7 +109,10 @@ bool rule_is_on_unless_named(const char *name, const Settings *settings) {
 }
 
 static bool may_run(const Rule *rule, const Call *call) {
-    if (!rule->apply || (call->command->flaw && !(rule->traits & RULE_REPAIRS)))
+    unsigned platforms = rule->traits & (RULE_LINUX | RULE_WINDOWS);
+    unsigned platform = call_platform(call) == PLATFORM_WINDOWS ? RULE_WINDOWS : RULE_LINUX;
+    if (!rule->apply || (platforms && !(platforms & platform)) ||
+        (call->command->flaw && !(rule->traits & RULE_REPAIRS)))
         return false;
     return !(call->probe && rule->traits & RULE_NOT_IN_PROBES) && rule_is_on(rule, call->settings);
 }

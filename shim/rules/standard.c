@@ -2,8 +2,7 @@
 #include <string.h>
 
 #include "base/arena.h"
-#include "nvcc/host_flags.h"
-#include "rules/repair.h"
+#include "rules/rule.h"
 
 typedef struct {
     bool is_gnu;

@@ -3,9 +3,8 @@
 // another's. So by default the stubs stay static, and those that the file offers to others, by an
 // explicit instantiation or specialisation, get aliases in the object: see run/aliases.c.
 #include "facts/caller.h"
-#include "facts/preprocess.h"
-#include "nvcc/host_flags.h"
-#include "rules/core.h"
+#include "facts/kernel_scan.h"
+#include "rules/rule.h"
 
 // A kernel template has no definition in this file, and one is declared `extern template`.
 static const char *const other_file_warnings[] = {"20280", "20278", NULL};

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "nvcc/target.h"
-#include "rules/repair.h"
+#include "rules/rule.h"
 
 // Gives "8.6", "SM86" or "sm_8.6" its right form. Where only a virtual architecture can stand, any
 // spelling means that one.

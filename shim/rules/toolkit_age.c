@@ -1,8 +1,7 @@
 // Options that are newer than the toolkit, and toolkits that are newer than the table of options.
 #include <string.h>
 
-#include "nvcc/host_flags.h"
-#include "rules/repair.h"
+#include "rules/rule.h"
 
 static bool changes_nothing_that_runs(const Argument *argument) {
     switch (argument->id) {
@@ -27,9 +26,9 @@ static void drop_fatbin_compress_mode(Call *call, Argument *argument) {
     Strings kept = {0};
     PassedWords words = passed_words(argument->value, call_platform(call));
     VEC_EACH (word, &words)
-        if (repair_matches(word->text, "-compress-mode --compress-mode") && word[1].text)
+        if (words_match(word->text, "-compress-mode --compress-mode") && word[1].text)
             word++;
-        else if (!repair_matches(word->text, "-compress-mode=* --compress-mode=*"))
+        else if (!words_match(word->text, "-compress-mode=* --compress-mode=*"))
             strings_push(&kept, word->spelling);
     if (kept.count == words.count)
         return;

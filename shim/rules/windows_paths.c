@@ -1,6 +1,6 @@
 // nvcc.exe cannot open /c/x or /cygdrive/c/x. Cygwin converts no argument, and MSYS none in a file.
 #include "base/windows_path.h"
-#include "rules/core.h"
+#include "rules/rule.h"
 
 // Only inputs and path-valued options: a macro's value or one of MSVC's flags may look the same.
 static const char *converted_value(const Argument *argument) {
@@ -39,7 +39,7 @@ static bool convert_once(Call *call) {
 
 void convert_windows_paths(Call *call) {
     // With a drive prefix, the user has asked nvcc to convert them.
-    if (call_platform(call) != PLATFORM_WINDOWS || command_has(call->command, OPT_DRIVE_PREFIX) ||
+    if (command_has(call->command, OPT_DRIVE_PREFIX) ||
         command_has(call->command, OPT_INPUT_DRIVE_PREFIX))
         return;
     for (int depth = 0; depth <= COMMAND_DEEPEST_FILE && convert_once(call); depth++)

@@ -1,7 +1,7 @@
 // Words that were damaged on their way from a script, a file or a build system's variable.
 #include <string.h>
 
-#include "rules/repair.h"
+#include "rules/rule.h"
 
 static const char line_ends[] = "\r\n";
 
@@ -98,7 +98,8 @@ static bool is_refused_whole(const Command *command, const Argument *argument, S
     bool has_own_option = false;
     VEC_EACH (word, &words)
         has_own_option |= option_read(*word, command->dialect.cuda).id != OPT_NONE;
-    return has_own_option || strchr(argument->value, ';') || !repair_forwards_unknown(command);
+    return has_own_option || strchr(argument->value, ';') ||
+           !host_flags_are_forwarded(command, TO_COMPILER_OR_LINKER);
 }
 
 void split_joined_flags(Call *call) {

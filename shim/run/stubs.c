@@ -1,6 +1,6 @@
 #include "run/stubs.h"
 
-#include "facts/preprocess.h"
+#include "facts/kernel_scan.h"
 #include "os/file.h"
 #include "os/message.h"
 #include "run/aliases.h"

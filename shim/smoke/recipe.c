@@ -107,8 +107,7 @@ Recipe recipe_make(const Plan *plan, Driver driver) {
 static const char *find_slip(const Command *command) {
     if (command->flaw)
         return command->flaw;
-    bool forwards = command_has(command, OPT_FORWARD_UNKNOWN_TO_HOST_COMPILER) ||
-                    command_has(command, OPT_FORWARD_UNKNOWN_OPTS);
+    bool forwards = host_flags_are_forwarded(command, TO_COMPILER);
     VEC_EACH (argument, &command->arguments)
         if (argument->kind == ARGUMENT_UNKNOWN && !forwards)
             return text_format("%s is not an option of nvcc; name a target as in -arch=sm_90",

@@ -1,4 +1,5 @@
 // Finding the real nvcc, and --show-config.
+#include "facts/host.h"
 #include "facts/toolkit.h"
 #include "os/env.h"
 #include "os/file.h"

@@ -1,9 +1,9 @@
 // What nvcc, host compilers and CMake write, and the paths that users type.
 #include "base/arena.h"
-#include "facts/abilities.h"
 #include "facts/cmake_tree.h"
 #include "facts/host.h"
 #include "facts/programs.h"
+#include "facts/toolkit.h"
 #include "nvcc/depfile.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

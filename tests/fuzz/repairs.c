@@ -3,15 +3,14 @@
 #include <string.h>
 
 #include "base/arena.h"
-#include "rules/repair.h"
-#include "rules/repairs.h"
+#include "rules/rules.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     ArenaMark mark = arena_mark();
     const char *text = size ? text_copy((const char *)data, size) : "";
-    Strings words = response_file_words(text);
+    Strings words = words_from_response_file(text, WORDS_MOST);
     Toolkit toolkit = toolkit_assume(size % 2 ? (Version){12, 4, 0} : (Version){13, 0, 0});
     Dialect dialect = {size % 5 ? PLATFORM_LINUX : PLATFORM_WINDOWS, toolkit.version};
     Command command;
@@ -24,9 +23,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *joined = text_join(words, " ");
     if (!strstr(joined, "optf") && !strstr(joined, "options-file") &&
         !command_parse((CommandLine){.arguments = words}, dialect, &command)) {
-        for (call.rule = repair_rules; call.rule->name && call_reparse(&call); call.rule++)
-            if (call.rule->apply != expand_response_files)
-                call.rule->apply(&call);
+        Rules rules;
+        assert(!rules_list(call.settings, &rules));
+        VEC_EACH (rule, &rules) {
+            rule->traits &= ~(unsigned)RULE_OPT_IN;
+            if (!(rule->traits & RULE_REPAIRS) || rule->apply == expand_response_files)
+                rule->apply = NULL;
+        }
+        rules_apply(&call, rules);
         // No change goes unreported.
         assert(call.changes.count || text_equal(text_join(command_render(&command), " "), joined));
     }

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/arena.h"
-#include "facts/host_limits.h"
+#include "facts/host.h"
 #include "smoke/advice.h"
 #include "smoke/code.h"
 #include "smoke/project.h"

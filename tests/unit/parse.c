@@ -2,12 +2,11 @@
 #include "base/windows_path.h"
 #include "nvcc/host_flags.h"
 #include "nvcc/job.h"
-#include "nvcc/probe.h"
 #include "nvcc/spill.h"
 #include "nvcc/target.h"
 #include "os/env.h"
 #include "plan/plan.h"
-#include "rules/condition.h"
+#include "rules/data_rule.h"
 #include "support/sandbox.h"
 
 TestSuite(parse, .init = sandbox_enter, .fini = sandbox_leave);

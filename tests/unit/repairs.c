@@ -1,9 +1,8 @@
-#include "rules/repairs.h"
 #include "base/arena.h"
 #include "diagnose/diagnosis.h"
 #include "os/env.h"
 #include "os/file.h"
-#include "rules/repair.h"
+#include "rules/rule.h"
 #include "rules/rules.h"
 #include "support/sandbox.h"
 
@@ -22,6 +21,10 @@ static World world_with(const char *cuda) {
                    .host = {.kind = HOST_GCC, .include_folders = STRINGS("/usr/include")}};
 }
 
+static Strings words_of(const char *text) {
+    return words_from_response_file(text, WORDS_MOST);
+}
+
 // The repaired words between angle brackets, or the error.
 static const char *repair(const World *world, Strings words) {
     Command *command = NEW(Command);
@@ -32,9 +35,16 @@ static const char *repair(const World *world, Strings words) {
                  .toolkit = &world->toolkit,
                  .command = command,
                  .host_slot = &(HostSlot){.is_assumed = true, .host = world->host}};
-    for (call.rule = repair_rules; call.rule->name && call_reparse(&call); call.rule++)
-        if (!(call.rule->traits & RULE_OPT_IN) || text_equal(call.rule->name, world->enabled))
-            call.rule->apply(&call);
+    Rules all;
+    Rules chosen = {0};
+    cr_assert_null(rules_list(&world->settings, &all));
+    VEC_EACH (rule, &all) {
+        if (text_equal(rule->name, world->enabled))
+            rule->traits &= ~(unsigned)RULE_OPT_IN;
+        if (rule->traits & RULE_REPAIRS && !text_equal(rule->name, "windows-paths"))
+            VEC_PUSH(&chosen, *rule);
+    }
+    rules_apply(&call, chosen);
     if (call.error)
         return call.error;
     const char *result = text_join(command_render(command), "> <");
@@ -55,8 +65,8 @@ Test(repair_rules, every_case_holds) {
             world.enabled = facts.items[2];
         } else if (**line != '#') {
             const char *arrow = strstr(*line, " => ");
-            Strings given = response_file_words(arrow ? text_copy(*line, arrow - *line) : *line);
-            Strings wanted = arrow ? response_file_words(arrow + 4) : given;
+            Strings given = words_of(arrow ? text_copy(*line, arrow - *line) : *line);
+            Strings wanted = arrow ? words_of(arrow + 4) : given;
             const char *result = repair(&world, given);
             cr_expect_str_eq(result, text_join(wanted, "> <"), "%s\ngave <%s>", *line, result);
             result = repair(&world, wanted);

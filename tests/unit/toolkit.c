@@ -1,4 +1,4 @@
-#include "facts/abilities.h"
+#include "facts/toolkit.h"
 #include "facts/cmake_tree.h"
 #include "facts/host.h"
 #include "facts/programs.h"
