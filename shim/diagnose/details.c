@@ -133,8 +133,7 @@ static bool would_change(const char *rule_name, const Plan *plan) {
     Command command = command_copy(&plan->command);
     Call call = plan_call(plan, &command);
     call.is_explained = true;
-    call.rule = rule;
-    rule->apply(&call);
+    rule_apply(rule, &call);
     return call.changes.count > 0;
 }
 

@@ -108,21 +108,20 @@ bool rule_is_on_unless_named(const char *name, const Settings *settings) {
     return true;
 }
 
-static bool may_run(const Rule *rule, const Call *call) {
+void rule_apply(const Rule *rule, Call *call) {
     unsigned platforms = rule->traits & (RULE_LINUX | RULE_WINDOWS);
     unsigned platform = call_platform(call) == PLATFORM_WINDOWS ? RULE_WINDOWS : RULE_LINUX;
-    if (!rule->apply || (platforms && !(platforms & platform)) ||
-        (call->command->flaw && !(rule->traits & RULE_REPAIRS)))
-        return false;
-    return !(call->probe && rule->traits & RULE_NOT_IN_PROBES) && rule_is_on(rule, call->settings);
+    call->rule = rule;
+    if (rule->apply && (!platforms || platforms & platform))
+        rule->apply(call);
 }
 
 void rules_apply(Call *call, Rules rules) {
     VEC_EACH (rule, &rules) {
-        if (!may_run(rule, call))
-            continue;
-        call->rule = rule;
-        rule->apply(call);
+        bool is_skipped = (call->command->flaw && !(rule->traits & RULE_REPAIRS)) ||
+                          (call->probe && rule->traits & RULE_NOT_IN_PROBES);
+        if (!is_skipped && rule_is_on(rule, call->settings))
+            rule_apply(rule, call);
         if (!call_reparse(call))
             return;
     }

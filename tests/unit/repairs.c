@@ -47,6 +47,7 @@ static const char *repair(const World *world, Strings words) {
     rules_apply(&call, chosen);
     if (call.error)
         return call.error;
+    cr_assert_null(store_provide(call.files));
     const char *result = text_join(command_render(command), "> <");
     cr_assert_eq(call.changes.count > 0, !text_equal(result, text_join(words, "> <")),
                  "a change and its report go together: %s", result);
