@@ -1,79 +1,103 @@
+// inih parses the text. The reader here only works around what is fixed when inih is built: it
+// knows no lone CR, takes an indented line for a continuation, and has a line buffer of about 200
+// bytes.
+//
+// So a long line is fed in pieces, each later one as a `key = value` line of its own. A fence on
+// each side of a cut keeps inih from trimming there. When a piece comes back without its closing
+// fence, inih has met a comment, and the rest of the line is skipped.
 #include "base/ini.h"
 
 #include <ctype.h>
 #include <ini.h>
+#include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_SECTION = 49 }; // inih would cut a longer name without a word
+#define FENCE "\1"
+#define LATER_PIECE "more=" FENCE
 
-// inih also cuts lines, at a length fixed when it was built. So it is shown only each line's start,
-// which holds the section or key, and values are taken from the whole line.
+enum { LONGEST_SECTION = 49 }; // inih would silently cut a longer name.
+
 typedef struct {
-    const char *rest;
-    const char *end;
-    const char *origin;
-    const char *line;
-    unsigned line_number;
+    const char *text; // what follows the current line
+    const char *line; // what inih has not yet seen of the current line
+    bool continues;   // The last piece's value goes on in the next.
+    bool is_later_piece;
+    IniEntry entry;
+    Buffer value;
+    VEC(unsigned) line_of_piece;
     IniEntries *entries;
     const char *error;
 } Reader;
 
-static char *next_line(char *start, int capacity, void *context) {
-    Reader *reader = context;
-    if (reader->rest >= reader->end || reader->error)
-        return NULL;
-    size_t length = 0;
-    while (reader->rest + length < reader->end && reader->rest[length] != '\n' &&
-           reader->rest[length] != '\r')
-        length++;
-    reader->line = text_trim(text_copy(reader->rest, length));
-    reader->line_number++;
-    reader->rest += length;
-    reader->rest += reader->end - reader->rest > 1 && !memcmp(reader->rest, "\r\n", 2) ? 2 : 1;
+static void take_line(Reader *reader) {
+    size_t length = strcspn(reader->text, "\r\n");
+    reader->line = text_trim(text_copy(reader->text, length));
+    reader->text += length;
+    reader->text += text_starts_with(reader->text, "\r\n") ? 2 : *reader->text != '\0';
+    reader->entry.line++;
     if (reader->line[0] == '[' && strcspn(reader->line + 1, "]") > LONGEST_SECTION)
-        reader->error = text_format("%s:%u: a section's name is at most %d characters long",
-                                    reader->origin, reader->line_number, LONGEST_SECTION);
-    size_t shown = strnlen(reader->line, (size_t)capacity - 2);
-    memcpy(start, reader->line, shown);
-    start[shown] = '\0';
-    return start;
+        reader->error = text_format("%s: a section's name is at most %d characters long",
+                                    ini_place(&reader->entry), LONGEST_SECTION);
 }
 
-static const char *without_comment(const char *value) {
-    for (const char *c = value; (c = strpbrk(c, ";#")); c++) {
-        bool after_space = c > value && isspace((unsigned char)c[-1]);
-        if (after_space && (*c == ';' || !c[1] || isspace((unsigned char)c[1])))
-            return text_copy(value, (size_t)(c - value));
+static char *next_piece(char *piece, int capacity, void *context) {
+    Reader *reader = context;
+    reader->is_later_piece = reader->continues;
+    reader->continues = false;
+    if (!reader->is_later_piece) {
+        if (!*reader->text || reader->error)
+            return NULL;
+        take_line(reader);
     }
+    size_t length = strnlen(reader->line, (size_t)capacity - sizeof LATER_PIECE FENCE "\n");
+    // A space stays with the `;` that may follow it.
+    if (reader->line[length] && isspace((unsigned char)reader->line[length - 1]))
+        length--;
+    snprintf(piece, (size_t)capacity, "%s%.*s%s", reader->is_later_piece ? LATER_PIECE : "",
+             (int)length, reader->line, reader->line[length] ? FENCE : "");
+    reader->line += length;
+    VEC_PUSH(&reader->line_of_piece, reader->entry.line);
+    return piece;
+}
+
+// After a value, inih knows only comments that start with `;`.
+static const char *without_hash_comment(const char *value) {
+    for (const char *c = value; (c = strchr(c, '#')); c++)
+        if ((c == value || isspace((unsigned char)c[-1])) &&
+            (!c[1] || isspace((unsigned char)c[1])))
+            return text_copy(value, (size_t)(c - value));
     return value;
 }
 
-static int add_entry(void *context, const char *section, const char *key, const char *cut_value) {
-    (void)cut_value;
+static int add_piece(void *context, const char *section, const char *key, const char *value) {
     Reader *reader = context;
-    const char *separator = strpbrk(reader->line, "=:");
-    if (!separator)
-        return 0;
-    IniEntry entry = {
-        .section = text_trim(text_lower(section)),
-        .key = text_lower(key),
-        .value = text_trim(without_comment(separator + 1)),
-        .origin = reader->origin,
-        .line = reader->line_number,
-    };
-    VEC_PUSH(reader->entries, entry);
+    if (reader->is_later_piece) {
+        value += strlen(FENCE);
+    } else {
+        reader->entry.section = text_trim(text_lower(section));
+        reader->entry.key = text_lower(key);
+        reader->value = (Buffer){0};
+    }
+    reader->continues = *reader->line && text_ends_with(value, FENCE);
+    buffer_add(&reader->value, value, strlen(value) - reader->continues);
+    if (!reader->continues) {
+        reader->entry.value = text_trim(without_hash_comment(reader->value.items));
+        VEC_PUSH(reader->entries, reader->entry);
+    }
     return 1;
 }
 
 const char *ini_read(const char *text, size_t size, const char *origin, IniEntries *entries) {
     if (memchr(text, '\0', size))
         return text_format("%s: this is UTF-16 or not text; save it as UTF-8", origin);
-    size_t mark = size >= 3 && memcmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
-    Reader reader = {.rest = text + mark, .end = text + size, .origin = origin, .entries = entries};
-    int bad_line = ini_parse_stream(next_line, &reader, add_entry, &reader);
-    if (bad_line)
-        return text_format("%s:%d: expected `key = value` or `[section]`", origin, bad_line);
-    return reader.error;
+    Reader reader = {.text = text_copy(text, size), .entry.origin = origin, .entries = entries};
+    if (text_starts_with(reader.text, BYTE_ORDER_MARK))
+        reader.text += strlen(BYTE_ORDER_MARK);
+    int bad_piece = ini_parse_stream(next_piece, &reader, add_piece, &reader);
+    if (bad_piece <= 0)
+        return reader.error;
+    return text_format("%s:%u: expected `key = value` or `[section]`", origin,
+                       reader.line_of_piece.items[bad_piece - 1]);
 }
 
 const char *ini_place(const IniEntry *entry) {
