@@ -14,17 +14,22 @@ EMBEDDED := $(wildcard config/*.ini kernels/*.cu)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-SHIM_FLAGS := -std=c11 -D_GNU_SOURCE -iquote shim -DSHIM_VERSION='"$(VERSION)"'
+PACKAGE_FLAGS := $(shell $(PKG_CONFIG) --cflags libuv inih jansson 2>/dev/null)
+SHIM_FLAGS := -std=c11 -D_GNU_SOURCE -iquote shim -DSHIM_VERSION='"$(VERSION)"' $(PACKAGE_FLAGS)
+BUILD_PACKAGES := gcc libc6-dev libsupc++ pkg-config libuv1-dev libinih-dev libjansson-dev libxxhash-dev
 
-# The shim starts seven or more times for each compile, and a static program starts in half the time.
-# Systems without the static libraries get a dynamic one.
-has_archive = $(filter /%,$(shell $(CC) -print-file-name=lib$(1).a 2>/dev/null))
-STATIC = $(and $(call has_archive,c),$(call has_archive,uv_a),$(call has_archive,inih),$(call has_archive,jansson),yes)
+# libsupc++ has the C++ demangler.
 SHARED_LIBS = $(shell $(PKG_CONFIG) --libs libuv inih jansson) -lsupc++ -lm
+STATIC_LIBUV = $(shell $(PKG_CONFIG) --exists libuv-static && echo libuv-static || echo libuv)
 # libuv's uv_os_get_passwd would pull in glibc's name service, which cannot be static. It is never called.
-STATIC_LIBS = -static -Wl,--defsym=getpwuid_r=abort -luv_a -linih -ljansson -lsupc++ -lm -pthread
+STATIC_LIBS = -static -Wl,--defsym=getpwuid_r=abort \
+    $(shell $(PKG_CONFIG) --static --libs $(STATIC_LIBUV) inih jansson) -lsupc++ -lm -pthread
+# The shim starts seven or more times for each compile, and a static program starts in half the time.
+# Unless STATIC is given as yes or no, one trial link decides, when the answer is first needed.
+STATIC_TRIAL = echo 'int main(void) { return 0; }' | $(CC) $(CFLAGS) $(LDFLAGS) -o /dev/null -x c - \
+    -u uv_fs_open -u ini_parse_stream -u json_dumps $(STATIC_LIBS) 2>/dev/null && echo yes || echo failed
+STATIC = $(eval STATIC := $$(shell $$(STATIC_TRIAL)))$(STATIC)
 LIBS = $(if $(filter yes,$(STATIC)),$(STATIC_LIBS),$(SHARED_LIBS))
-BUILD_PACKAGES := gcc libc6-dev pkg-config libuv1-dev libinih-dev libjansson-dev libxxhash-dev
 
 # One shell word, whatever the text holds.
 quote = '$(subst ','\'',$(1))'
@@ -48,6 +53,8 @@ demo:
 
 $(PROGRAM): $(OBJECTS) $(BUILD)/link-flags
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS) $(LIBS)
+	@test $(STATIC) != failed || echo 'note: $@ is not static, so each call takes longer.' \
+	    '`make STATIC=yes` shows what a static link lacks.' >&2
 
 $(BUILD)/%.o: %.c $(BUILD)/compile-flags
 	@mkdir -p $(@D)
@@ -67,8 +74,8 @@ $(BUILD)/embedded.c: $(EMBEDDED) Makefile
 
 # What was built with other flags, or in another place, is built again.
 $(BUILD)/compile-flags: FORCE
-	@test -f $@ || CC=$(call quote,$(CC) $(CPPFLAGS) $(CFLAGS)) \
-	    scripts/provide --check $(filter-out pkg-config,$(BUILD_PACKAGES))
+	@test -f $@ || CC=$(call quote,$(CC) $(PACKAGE_FLAGS) $(CPPFLAGS) $(CFLAGS)) \
+	    scripts/provide --check $(BUILD_PACKAGES)
 	@$(call record,$(CC) $(SHIM_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(CURDIR))
 
 $(BUILD)/link-flags: FORCE | $(BUILD)/compile-flags

@@ -10,7 +10,7 @@ WINDOWS_LIBS := -static -L$(WINDOWS_LIBRARIES)/lib -luv -linih -ljansson \
 WINDOWS_CPPFLAGS := -isystem $(WINDOWS_LIBRARIES)/include -D_WIN32_WINNT=0x0A00 \
     -DWIN32_LEAN_AND_MEAN -D__USE_MINGW_ANSI_STDIO
 CROSS_MAKE = $(MAKE) $(IN_PARALLEL) BUILD=$(WINDOWS_BUILD) OS_FOLDER=win32 EXE=.exe \
-    CC=$(MINGW)-gcc AR=$(MINGW)-ar LDFLAGS=-s \
+    CC=$(MINGW)-gcc AR=$(MINGW)-ar LDFLAGS=-s STATIC=yes PACKAGE_FLAGS= BUILD_PACKAGES=gcc \
     CPPFLAGS=$(call quote,$(WINDOWS_CPPFLAGS)) LIBS=$(call quote,$(WINDOWS_LIBS))
 
 # The suite runs on Linux. The programs in tests/windows/programs run under Wine.

@@ -95,8 +95,20 @@ Test(install, plain_make_names_the_missing_libraries) {
     shell_ok("test ! -e home/apt-was-run");
 }
 
+Test(install, a_program_that_cannot_be_static_says_so) {
+    write_program("bin/no-archives", "#!/bin/sh\ntest \"$1\" != --static || echo -labsent\n"
+                                     "exec pkg-config \"$@\"\n");
+    Outcome made = shell_ok(MAKE " -C 'my source' PKG_CONFIG=no-archives");
+    assert_contains(made.errors, "build/nvcc-shim is not static");
+    shell_ok("'my source/build/nvcc-shim' --shim-version");
+
+    made = shell(MAKE " -C 'my source' PKG_CONFIG=no-archives STATIC=yes");
+    cr_assert_neq(made.code, 0);
+    assert_contains(made.errors, "-labsent");
+}
+
 static bool compiles_again(const char *variables) {
-    return strstr(shell_ok("make -C 'my source' build/shim/base/env.o %s", variables).output,
+    return strstr(shell_ok("make -C 'my source' build/shim/os/env.o %s", variables).output,
                   "env.c");
 }
 
