@@ -61,6 +61,24 @@ bool store_write(Store store, StoreKey key, Strings fields) {
     return false;
 }
 
+StoreEntries store_list(Store store, const char *kind) {
+    StoreEntries entries = {0};
+    const char *prefix = text_format("%s-", kind);
+    for (size_t i = 0; i < COUNT_OF(store.roots); i++) {
+        const char *folder = state_folder(store.roots[i]);
+        Strings names = folder ? folder_list(folder) : (Strings){0};
+        VEC_EACH (name, &names) {
+            Buffer bytes = {0};
+            if (!text_starts_with(*name, prefix) || !state_read(store.roots[i], *name, &bytes))
+                continue;
+            Strings fields = store_decode(0, bytes.items, bytes.count);
+            if (fields.count)
+                VEC_PUSH(&entries, (StoreEntry){path_join(folder, *name), fields});
+        }
+    }
+    return entries;
+}
+
 const char *store_file_path(StoredFile file) {
     return path_join(path_join(file.root, os_user_folder_name()), file.name);
 }

@@ -22,6 +22,16 @@ typedef struct {
 Strings store_read(Store store, StoreKey key);
 bool store_write(Store store, StoreKey key, Strings fields);
 
+typedef struct {
+    const char *path; // the entry is forgotten when this file is removed
+    Strings fields;
+} StoreEntry;
+
+typedef VEC(StoreEntry) StoreEntries;
+
+// Every entry of a kind whose keys have no stamp.
+StoreEntries store_list(Store store, const char *kind);
+
 // A file that another program is to read. Its name must follow from its text.
 typedef struct {
     const char *root;
