@@ -12,6 +12,10 @@ typedef enum { PLATFORM_LINUX, PLATFORM_WINDOWS } Platform;
 // Outside os/ it is only passed on, to functions that can plan for either platform.
 extern const Platform os_platform;
 
+static inline bool os_is_this_platform(Platform platform) {
+    return platform == os_platform;
+}
+
 // What the platforms do differently, where a name or a number says it all.
 typedef struct {
     const char *program_ending; // ".exe"
