@@ -1,5 +1,5 @@
 // Runs one kernel on each kind of visible GPU and checks what it computed. It prints lines that
-// shim/smoke/verdict.c reads, and leaves the judging to the shim:
+// shim/smoke/result.c reads, and leaves the judging to the shim:
 //
 //     driver 13000
 //     error cudaErrorInsufficientDriver     when no GPU can be listed, or for each kind:

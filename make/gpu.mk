@@ -1,5 +1,5 @@
 # `make test-gpu` runs the tests that need a real GPU, or says why it cannot. GPU_TESTS picks some by
-# name. `make bench-smoke` measures what a saved smoke verdict adds to a compile.
+# name. `make bench-smoke` measures what a saved smoke result adds to a compile.
 
 GPU_TESTS ?=
 SMOKE_COST := $(BUILD)/tests/bench/smoke_cost

@@ -1,7 +1,7 @@
 // The shim's own commands. Each gets the arguments after its name and returns the exit code.
 #pragma once
 
-#include "base/vec.h"
+#include "plan/plan.h"
 
 int explain_command(Strings arguments);
 int explain_json_command(Strings arguments);
@@ -14,3 +14,17 @@ int diagnose_command(Strings arguments);
 int overlay_command(Strings arguments);
 int exec_command(Strings arguments);
 int show_config_command(Strings arguments);
+
+// setup.c has the first steps of the commands that only look at the machine.
+
+typedef struct {
+    Settings settings;
+    const char *settings_error; // NULL when all of them are right
+    Invocation invocation;
+    Toolkit toolkit; // set by setup_find_toolkit
+} Setup;
+
+Setup *setup_load(Strings arguments);
+// These return NULL, or an error. The plan is for some CUDA file and the command's flags.
+const char *setup_find_toolkit(Setup *setup);
+const char *setup_plan(const Setup *setup, Plan *plan);

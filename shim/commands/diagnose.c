@@ -5,7 +5,7 @@
 
 #include "base/arena.h"
 #include "commands/commands.h"
-#include "diagnose/details.h"
+#include "diagnose/diagnose.h"
 #include "os/file.h"
 #include "os/message.h"
 
@@ -20,7 +20,7 @@ static bool is_compressed(const char *start, size_t size) {
     return false;
 }
 
-static Findings scan_log(int file, const char *name) {
+static ScanMatches scan_log(int file, const char *name) {
     Scan *scan = scan_start(diagnoses_built_in(), SOURCE_LOG);
     char *block = arena_alloc(BLOCK);
     for (bool is_first = true;; is_first = false) {
@@ -35,14 +35,14 @@ static Findings scan_log(int file, const char *name) {
     }
 }
 
-static void print_finding(const Finding *finding, const char *name) {
-    Advice advice = details_advise(finding, NULL);
-    printf("%s:%" PRIu64 ": %s\n", name, finding->line, finding->excerpt);
-    printf("    cause:  %s [%s]\n", advice.cause, finding->diagnosis->name);
-    printf("    remedy: %s\n", advice.remedy);
-    if (advice.repair)
-        printf("    or:     build through nvcc-shim, whose rule %s repairs this\n", advice.repair);
-    VEC_EACH (offer, &advice.offers)
+static void print_match(const ScanMatch *match, const char *name) {
+    Explanation note = diagnose_explain(match, NULL);
+    printf("%s:%" PRIu64 ": %s\n", name, match->line, match->excerpt);
+    printf("    cause:  %s [%s]\n", note.cause, match->diagnosis->name);
+    printf("    remedy: %s\n", note.remedy);
+    if (note.repair)
+        printf("    or:     build through nvcc-shim, whose rule %s repairs this\n", note.repair);
+    VEC_EACH (offer, &note.offers)
         printf("    or:     through nvcc-shim, %s\n", *offer);
 }
 
@@ -55,10 +55,10 @@ int diagnose_command(Strings arguments) {
     if (file < 0)
         message_fatal("cannot read %s: %s", name, error_text(file));
 
-    Findings findings = scan_log(file, name);
-    VEC_EACH (finding, &findings)
-        print_finding(finding, name);
-    if (!findings.count)
+    ScanMatches matches = scan_log(file, name);
+    VEC_EACH (match, &matches)
+        print_match(match, name);
+    if (!matches.count)
         printf("%s: no known failure was found\n", name);
     return 0;
 }

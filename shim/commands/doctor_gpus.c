@@ -1,77 +1,78 @@
-// The driver against the toolkit and the GPUs against the targets, from a smoke run's verdict.
-#include "commands/doctor_checks.h"
-#include "smoke/advice.h"
+// Checks the driver against the toolkit and the GPUs against the targets, by a smoke run's result.
+#include "commands/doctor.h"
 
-static void check_build(Findings *findings, const Recipe *recipe, const Verdict *verdict) {
-    if (verdict->unbuilt)
-        findings_fault(findings, "build",
-                       text_format("a small kernel does not build: %s", verdict->unbuilt),
-                       "compile any .cu file through the shim with the same flags, for the whole "
-                       "error and its diagnosis");
-    else if (verdict->absent || verdict->driver_cuda)
-        findings_ok(findings, "build",
-                    text_format("a small kernel builds and links for %s", advice_targets(recipe)));
+static void check_build(DoctorReport *report, const SmokeConfig *config,
+                        const SmokeResult *result) {
+    if (result->unbuilt)
+        doctor_fault(report, "build",
+                     text_format("a small kernel does not build: %s", result->unbuilt),
+                     "compile any .cu file through the shim with the same flags, for the whole "
+                     "error and its diagnosis");
+    else if (result->absent || result->driver_cuda)
+        doctor_ok(report, "build",
+                  text_format("a small kernel builds and links for %s", advice_targets(config)));
 }
 
-static void check_driver(Findings *findings, const Recipe *recipe, const Verdict *verdict) {
-    const char *driver = advice_driver_text(recipe->driver, verdict);
-    Version cuda = recipe->toolkit->version;
-    Cause cause = verdict_cause(verdict);
+static void check_driver(DoctorReport *report, const SmokeConfig *config,
+                         const SmokeResult *result) {
+    const char *driver = advice_driver_text(config->driver, result);
+    Version cuda = config->toolkit->version;
+    Cause cause = result_cause(result);
     unsigned needed = cuda.major * 1000 + cuda.minor * 10;
     if (cause == CAUSE_OLD_DRIVER || cause == CAUSE_DRIVER_MISMATCH) {
-        Advice advice = advice_for(recipe, verdict);
-        findings_fault(findings, "driver", advice.finding, advice.remedy);
-    } else if (verdict->driver_cuda && verdict->driver_cuda < needed) {
-        findings_warn(findings, "driver",
-                      text_format("%s runs CUDA %u.%u's machine code, but cannot compile its PTX",
-                                  driver, cuda.major, cuda.minor),
-                      "build machine code for each GPU (NVCC_SHIM_ARCH=native does), or update "
-                      "the driver");
-    } else if (verdict->driver_cuda) {
-        findings_ok(findings, "driver", text_format("%s, new enough for this toolkit", driver));
-    } else if (recipe->driver.version) {
-        findings_ok(findings, "driver", driver);
+        SmokeAdvice advice = advice_for(config, result);
+        doctor_fault(report, "driver", advice.summary, advice.remedy);
+    } else if (result->driver_cuda && result->driver_cuda < needed) {
+        doctor_warn(report, "driver",
+                    text_format("%s runs CUDA %u.%u's machine code, but cannot compile its PTX",
+                                driver, cuda.major, cuda.minor),
+                    "build machine code for each GPU (NVCC_SHIM_ARCH=native does), or update "
+                    "the driver");
+    } else if (result->driver_cuda) {
+        doctor_ok(report, "driver", text_format("%s, new enough for this toolkit", driver));
+    } else if (config->driver.version) {
+        doctor_ok(report, "driver", driver);
     }
 }
 
-static void check_gpu(Findings *findings, const Recipe *recipe, const Verdict *verdict,
+static void check_gpu(DoctorReport *report, const SmokeConfig *config, const SmokeResult *result,
                       const GpuResult *gpu) {
-    Cause cause = verdict_gpu_cause(verdict, gpu);
+    Cause cause = result_gpu_cause(result, gpu);
     if (cause == CAUSE_NONE) {
-        findings_ok(findings, "gpu",
-                    text_format("%s ran the kernel and computed right", advice_gpu_text(gpu)));
+        doctor_ok(report, "gpu",
+                  text_format("%s ran the kernel and computed right", advice_gpu_text(gpu)));
         return;
     }
-    Verdict alone = {.driver_cuda = verdict->driver_cuda};
+    SmokeResult alone = {.driver_cuda = result->driver_cuda};
     VEC_PUSH(&alone.gpus, *gpu);
-    Advice advice = advice_for(recipe, &alone);
-    if (cause_is_targets(cause) && !recipe->names_targets)
-        findings_warn(findings, "gpu", text_format("with no target named, %s", advice.finding),
-                      advice.remedy);
+    SmokeAdvice advice = advice_for(config, &alone);
+    if (cause_is_targets(cause) && !config->names_targets)
+        doctor_warn(report, "gpu", text_format("with no target named, %s", advice.summary),
+                    advice.remedy);
     else if (cause_grade(cause) == GRADE_FAIL)
-        findings_fault(findings, "gpu", advice.finding, advice.remedy);
+        doctor_fault(report, "gpu", advice.summary, advice.remedy);
     else
-        findings_warn(findings, "gpu", advice.finding, advice.remedy);
+        doctor_warn(report, "gpu", advice.summary, advice.remedy);
 }
 
-void check_gpus(Findings *findings, const Recipe *recipe, const Verdict *verdict) {
-    check_build(findings, recipe, verdict);
-    check_driver(findings, recipe, verdict);
-    Cause cause = verdict_cause(verdict);
+void check_gpus(DoctorReport *report, const SmokeConfig *config, const SmokeResult *result) {
+    check_build(report, config, result);
+    check_driver(report, config, result);
+    Cause cause = result_cause(result);
     if (cause == CAUSE_OLD_DRIVER || cause == CAUSE_DRIVER_MISMATCH || cause == CAUSE_NOT_BUILT)
         return;
-    Advice advice = advice_for(recipe, verdict);
-    if (cause == CAUSE_NO_GPU && recipe->settings->smoke == SMOKE_REQUIRE) {
-        findings_fault(findings, "gpu", text_format("smoke = require, but %s", advice.finding),
-                       advice.remedy);
+    SmokeAdvice advice = advice_for(config, result);
+    if (cause == CAUSE_NO_GPU && config->settings->smoke == SMOKE_REQUIRE) {
+        doctor_fault(report, "gpu", text_format("smoke = require, but %s", advice.summary),
+                     advice.remedy);
     } else if (cause == CAUSE_NO_GPU) {
-        findings_ok(findings, "gpu",
-                    text_format("none (%s); building needs none",
-                                verdict->absent ? verdict->absent : "no GPU is visible"));
+        doctor_ok(report, "gpu",
+                  text_format("none (%s); building needs none",
+                              result->absent ? result->absent : "no GPU is visible"));
     } else {
-        VEC_EACH (gpu, &verdict->gpus)
-            check_gpu(findings, recipe, verdict, gpu);
-        if (verdict->trouble || !verdict->gpus.count)
-            findings_warn(findings, "gpu", advice.finding, advice.remedy);
+        VEC_EACH (gpu, &result->gpus)
+            check_gpu(report, config, result, gpu);
+        if (result->trouble || !result->gpus.count)
+            doctor_warn(report, "gpu", advice.summary, advice.remedy);
     }
 }

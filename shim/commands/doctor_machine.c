@@ -1,13 +1,12 @@
-// Settings, memory, caches and folders.
+// Checks the settings, the memory, the compiler caches and the folders that the shim writes in.
 #include <string.h>
 
-#include "commands/doctor_checks.h"
+#include "commands/doctor.h"
 #include "facts/programs.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
 #include "os/system.h"
-#include "rules/rule.h"
 #include "settings/keys.h"
 #include "state/folder.h"
 
@@ -26,43 +25,42 @@ static Strings changed_settings(const Settings *settings) {
     return changed;
 }
 
-void check_settings(Findings *findings, const Settings *settings, const char *error) {
+void check_settings(DoctorReport *report, const Settings *settings, const char *error) {
     Strings changed = changed_settings(settings);
     if (error)
-        findings_fault(findings, "settings", error,
-                       "correct it or remove it: nothing compiles until then");
+        doctor_fault(report, "settings", error,
+                     "correct it or remove it: nothing compiles until then");
     else
-        findings_ok(findings, "settings",
-                    changed.count ? text_join(changed, "\n") : "the defaults");
+        doctor_ok(report, "settings", changed.count ? text_join(changed, "\n") : "the defaults");
     VEC_EACH (note, &settings->notes)
-        findings_warn(findings, "settings", *note, "do as it says, or remove it");
+        doctor_warn(report, "settings", *note, "do as it says, or remove it");
 }
 
-void check_memory(Findings *findings, const Budget *budget, uint64_t available) {
+void check_memory(DoctorReport *report, const Budget *budget, uint64_t available) {
     const char *text = text_format("the budget is %s; %s of %s is available; %u step%s at once",
                                    budget_describe(budget), text_size(available),
                                    text_size(budget->machine.total_bytes), budget->jobs,
                                    budget->jobs == 1 ? "" : "s");
     if (budget->is_set && budget->memory < MODEST_MEMORY)
-        findings_warn(findings, "memory", text,
-                      "raise the memory setting: under 1 GB, most steps have to run alone");
+        doctor_warn(report, "memory", text,
+                    "raise the memory setting: under 1 GB, most steps have to run alone");
     else if (available < MODEST_MEMORY)
-        findings_warn(findings, "memory", text,
-                      "close other programs or raise the container's limit: one step of a file "
-                      "that uses Thrust or CUTLASS can need 1 GB");
+        doctor_warn(report, "memory", text,
+                    "close other programs or raise the container's limit: one step of a file "
+                    "that uses Thrust or CUTLASS can need 1 GB");
     else
-        findings_ok(findings, "memory", text);
+        doctor_ok(report, "memory", text);
 }
 
-void check_caches(Findings *findings, const Settings *settings) {
+void check_caches(DoctorReport *report, const Settings *settings) {
     if (settings->launcher) {
         const char *path = program_find(settings->launcher);
         if (path)
-            findings_ok(findings, "cache", text_format("%s runs between the shim and nvcc", path));
+            doctor_ok(report, "cache", text_format("%s runs between the shim and nvcc", path));
         else
-            findings_fault(findings, "cache",
-                           text_format("the launcher %s cannot be found", settings->launcher),
-                           "install it, or set NVCC_SHIM_LAUNCHER=none");
+            doctor_fault(report, "cache",
+                         text_format("the launcher %s cannot be found", settings->launcher),
+                         "install it, or set NVCC_SHIM_LAUNCHER=none");
         return;
     }
     Strings found = {0};
@@ -70,10 +68,10 @@ void check_caches(Findings *findings, const Settings *settings) {
     VEC_EACH (name, &names)
         if (program_find(*name))
             strings_push(&found, *name);
-    findings_ok(findings, "cache",
-                found.count ? text_format("none in use; %s could be, with NVCC_SHIM_LAUNCHER=%s",
-                                          text_join(found, " or "), found.items[0])
-                            : "none in use, and neither ccache nor sccache is on PATH");
+    doctor_ok(report, "cache",
+              found.count ? text_format("none in use; %s could be, with NVCC_SHIM_LAUNCHER=%s",
+                                        text_join(found, " or "), found.items[0])
+                          : "none in use, and neither ccache nor sccache is on PATH");
 }
 
 static int try_writing(const char *folder) {
@@ -84,7 +82,7 @@ static int try_writing(const char *folder) {
 }
 
 // Returns the folder, or NULL after a finding.
-static const char *check_state(Findings *findings, const char *root, const char *loss) {
+static const char *check_state(DoctorReport *report, const char *root, const char *loss) {
     const char *folder = state_folder(root);
     int error = folder ? try_writing(folder) : 0;
     if (folder && !error)
@@ -94,43 +92,43 @@ static const char *check_state(Findings *findings, const char *root, const char 
         problem = text_format("%s %s", path_join(root, os_user_folder_name()),
                               error ? text_format("cannot be written (%s)", error_text(error))
                                     : "cannot be made, or is not yours alone");
-    findings_warn(findings, "state", text_format("%s, so %s", problem, loss),
-                  "set NVCC_SHIM_STATE_DIR to a folder of your own on a local disk");
+    doctor_warn(report, "state", text_format("%s, so %s", problem, loss),
+                "set NVCC_SHIM_STATE_DIR to a folder of your own on a local disk");
     return NULL;
 }
 
-static void check_temporary_folder(Findings *findings, const char *folder) {
+static void check_temporary_folder(DoctorReport *report, const char *folder) {
     const char *variable = os_conventions.temporary_variable;
     const char *unfit = os_conventions.unfit_for_temporary;
     const char *remedy = text_format("set %s to a folder that you can write%s", variable,
                                      *unfit ? ", with a plain name" : "");
     int error = try_writing(folder);
     if (error)
-        findings_fault(findings, "state",
-                       text_format("nvcc cannot write its temporary files in %s: %s", folder,
-                                   error_text(error)),
-                       remedy);
+        doctor_fault(report, "state",
+                     text_format("nvcc cannot write its temporary files in %s: %s", folder,
+                                 error_text(error)),
+                     remedy);
     else if (strpbrk(folder, unfit))
-        findings_fault(
-            findings, "state",
+        doctor_fault(
+            report, "state",
             text_format("nvcc fails with any of , $ \" ` in its temporary folder, %s", folder),
             remedy);
 }
 
-void check_folders(Findings *findings, const Settings *settings, Variables environment) {
+void check_folders(DoctorReport *report, const Settings *settings, Variables environment) {
     const char *state =
-        check_state(findings, settings->state_dir,
+        check_state(report, settings->state_dir,
                     "nothing is learned, and no smoke kernel runs beside a compile");
     const char *ledger = schedule_ledger_folder(settings);
     if (!ledger)
-        findings_warn(findings, "state",
-                      "no private folder has room and file locks, so parallel compiles cannot "
-                      "share out memory",
-                      "set NVCC_SHIM_STATE_DIR to a folder of your own on a local disk");
+        doctor_warn(report, "state",
+                    "no private folder has room and file locks, so parallel compiles cannot "
+                    "share out memory",
+                    "set NVCC_SHIM_STATE_DIR to a folder of your own on a local disk");
     if (state && ledger)
-        findings_ok(findings, "state",
-                    text_equal(state, ledger)
-                        ? state
-                        : text_format("%s, with the ledger in %s", state, ledger));
-    check_temporary_folder(findings, os_temporary_folder_in(environment));
+        doctor_ok(report, "state",
+                  text_equal(state, ledger)
+                      ? state
+                      : text_format("%s, with the ledger in %s", state, ledger));
+    check_temporary_folder(report, os_temporary_folder_in(environment));
 }

@@ -1,5 +1,5 @@
-// The toolkit and its host compiler.
-#include "commands/doctor_checks.h"
+// Checks the toolkit and its host compiler.
+#include "commands/doctor.h"
 #include "facts/cmake_tree.h"
 
 static const char *toolkit_text(const Toolkit *toolkit) {
@@ -7,60 +7,59 @@ static const char *toolkit_text(const Toolkit *toolkit) {
                        toolkit->found_by);
 }
 
-static void check_chosen(Findings *findings, const Toolkit *chosen) {
+static void check_chosen(DoctorReport *report, const Toolkit *chosen) {
     if (!chosen->version.major) {
-        findings_fault(findings, "toolkit",
-                       text_format("%s (%s) does not answer --version as nvcc does", chosen->nvcc,
-                                   chosen->found_by),
-                       "reinstall that toolkit, or set NVCC_SHIM_NVCC to another");
+        doctor_fault(report, "toolkit",
+                     text_format("%s (%s) does not answer --version as nvcc does", chosen->nvcc,
+                                 chosen->found_by),
+                     "reinstall that toolkit, or set NVCC_SHIM_NVCC to another");
         return;
     }
-    findings_ok(findings, "toolkit", text_format("using %s", toolkit_text(chosen)));
+    doctor_ok(report, "toolkit", text_format("using %s", toolkit_text(chosen)));
     const CMakeTree *tree = chosen->tree;
     if (tree && versions_differ(tree->version, chosen->version))
-        findings_warn(findings, "toolkit",
-                      text_format("the build tree %s was configured with CUDA %s", tree->folder,
-                                  version_text(tree->version)),
-                      "choose that toolkit again, or configure afresh with `cmake --fresh`");
+        doctor_warn(report, "toolkit",
+                    text_format("the build tree %s was configured with CUDA %s", tree->folder,
+                                version_text(tree->version)),
+                    "choose that toolkit again, or configure afresh with `cmake --fresh`");
 }
 
-void check_toolkits(Findings *findings, const Toolkit *chosen, Toolkits all) {
+void check_toolkits(DoctorReport *report, const Toolkit *chosen, Toolkits all) {
     if (chosen)
-        check_chosen(findings, chosen);
+        check_chosen(report, chosen);
     VEC_EACH (other, &all)
         if (!chosen || !text_equal(other->root, chosen->root))
-            findings_ok(findings, "toolkit", text_format("found %s", toolkit_text(other)));
+            doctor_ok(report, "toolkit", text_format("found %s", toolkit_text(other)));
 }
 
 #define X64_PROMPT "build from the \"x64 Native Tools Command Prompt\", or run vcvars64.bat first"
 
-static void check_missing_host(Findings *findings, const HostFacts *facts) {
+static void check_missing_host(DoctorReport *report, const HostFacts *facts) {
     if (facts->ccbin)
-        findings_fault(findings, "host", text_format("there is no compiler at %s", facts->ccbin),
-                       "correct -ccbin or NVCC_CCBIN");
+        doctor_fault(report, "host", text_format("there is no compiler at %s", facts->ccbin),
+                     "correct -ccbin or NVCC_CCBIN");
     else if (facts->platform == PLATFORM_WINDOWS)
-        findings_fault(findings, "host", "cl.exe is not on PATH", X64_PROMPT);
+        doctor_fault(report, "host", "cl.exe is not on PATH", X64_PROMPT);
     else
-        findings_fault(findings, "host", "gcc is not on PATH",
-                       "install g++, or name a compiler with -ccbin");
+        doctor_fault(report, "host", "gcc is not on PATH",
+                     "install g++, or name a compiler with -ccbin");
 }
 
-static void check_host_version(Findings *findings, const HostFacts *facts) {
+static void check_host_version(DoctorReport *report, const HostFacts *facts) {
     const Host *host = &facts->host;
     const char *compiler = text_format("%s %s at %s", host_kind_title(host->kind),
                                        version_text(host->version), host->path);
     const char *range = host_limits_text(facts->limits, host->kind);
     if (!range) {
-        findings_warn(
-            findings, "host", text_format("%s; the toolkit's limits are unknown", compiler),
-            "check that the toolkit has its headers: include/crt/host_config.h sets them");
+        doctor_warn(report, "host", text_format("%s; the toolkit's limits are unknown", compiler),
+                    "check that the toolkit has its headers: include/crt/host_config.h sets them");
         return;
     }
     const char *limit =
         text_format("CUDA %u.%u takes %s", facts->cuda.major, facts->cuda.minor, range);
     HostFit fit = host_limits_judge(facts->limits, host->kind, host->version);
     if (fit == HOST_FITS) {
-        findings_ok(findings, "host", text_format("%s; %s", compiler, limit));
+        doctor_ok(report, "host", text_format("%s; %s", compiler, limit));
         return;
     }
     const char *text =
@@ -71,26 +70,26 @@ static void check_host_version(Findings *findings, const HostFacts *facts) {
             ? "choose a toolset in that range with `vcvars64.bat -vcvars_ver=14.NN` (for 19.NN)"
             : "name one in that range with -ccbin (in CMake, CMAKE_CUDA_HOST_COMPILER)",
         fit == HOST_TOO_NEW ? "a newer" : "an older");
-    (facts->allows_unsupported ? findings_warn : findings_fault)(findings, "host", text, remedy);
+    (facts->allows_unsupported ? doctor_warn : doctor_fault)(report, "host", text, remedy);
 }
 
-void check_host(Findings *findings, const HostFacts *facts) {
+void check_host(DoctorReport *report, const HostFacts *facts) {
     const Host *host = &facts->host;
     if (!host->path)
-        check_missing_host(findings, facts);
+        check_missing_host(report, facts);
     else if (host->kind == HOST_UNKNOWN)
-        findings_warn(findings, "host",
-                      text_format("%s does not answer as gcc, clang or MSVC does", host->path),
-                      "check that it compiles C++; gcc needs the g++ package for that");
+        doctor_warn(report, "host",
+                    text_format("%s does not answer as gcc, clang or MSVC does", host->path),
+                    "check that it compiles C++; gcc needs the g++ package for that");
     else
-        check_host_version(findings, facts);
+        check_host_version(report, facts);
 
     // The plain "Developer Command Prompt" is the x86 one, and nothing in nvcc's failure says so.
     bool is_x86 = text_equal(host->target, "x86") ||
                   (!facts->ccbin && !host->target && text_equal(facts->prompt_target, "x86"));
     if (facts->platform == PLATFORM_WINDOWS && is_x86)
-        findings_fault(findings, "host",
-                       "this is the x86 developer prompt: its cl.exe builds 32-bit code, and "
-                       "cudafe++ then dies with status 0xC0000005",
-                       X64_PROMPT);
+        doctor_fault(report, "host",
+                     "this is the x86 developer prompt: its cl.exe builds 32-bit code, and "
+                     "cudafe++ then dies with status 0xC0000005",
+                     X64_PROMPT);
 }

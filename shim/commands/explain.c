@@ -1,11 +1,12 @@
 // --explain prints the plan that a real run would follow.
+#include "commands/explain.h"
+
 #include <ctype.h>
 #include <stdio.h>
 
+#include "base/arena.h"
 #include "base/json.h"
-#include "commands/assume.h"
 #include "commands/commands.h"
-#include "commands/paste.h"
 #include "os/message.h"
 #include "run/run.h"
 #include "smoke/smoke.h"
@@ -15,32 +16,33 @@ static const char *const kind_names[] = {[CALL_QUERY] = "query",
                                          [CALL_COMPILE] = "compile",
                                          [CALL_LINK] = "link"};
 
-// This machine's toolkit serves when it is all that the assumed facts say. Otherwise it may still
-// lend its version.
-static Toolkit choose_toolkit(const Settings *settings, Invocation invocation, AssumedFacts facts) {
-    Platform platform = facts.assumptions.platform;
+// This machine's toolkit is used unless another version or platform is assumed. For another
+// platform, it still gives the version.
+static Toolkit choose_toolkit(const Setup *setup, const AssumedFacts *facts) {
+    Version cuda = facts->cuda;
     Toolkit toolkit;
-    if (!facts.cuda.major) {
-        const char *error = toolkit_find_for(settings, invocation, &toolkit);
-        message_fatal_if(facts.are_given ? NULL : error);
-        if (!error && platform == os_platform)
+    if (!cuda.major) {
+        const char *error = toolkit_find_for(&setup->settings, setup->invocation, &toolkit);
+        message_fatal_if(facts->are_given ? NULL : error);
+        if (!error && os_is_this_platform(facts->platform))
             return toolkit;
-        facts.cuda = error ? (Version){0} : toolkit.version;
+        cuda = error ? (Version){0} : toolkit.version;
     }
-    toolkit = toolkit_assume(facts.cuda);
-    toolkit.prefixes_steps &= platform != PLATFORM_WINDOWS;
+    toolkit = toolkit_assume(cuda);
+    toolkit.prefixes_steps &= facts->platform != PLATFORM_WINDOWS;
     return toolkit;
 }
 
-static void make_plan(Strings arguments, Settings *settings, Plan *plan) {
-    AssumedFacts facts;
-    message_fatal_if(assume_read(&arguments, &facts));
-    message_fatal_if(settings_load(FOR_INSPECTION, settings));
-    Invocation invocation = invocation_read(arguments, settings);
-    if (!invocation.arguments.count)
+static void make_plan(Strings arguments, Plan *plan) {
+    AssumedFacts *facts = NEW(AssumedFacts);
+    message_fatal_if(assume_read(&arguments, facts));
+    Setup *setup = setup_load(arguments);
+    message_fatal_if(setup->settings_error);
+    if (!setup->invocation.arguments.count)
         message_fatal("--explain needs nvcc's arguments, as in: nvcc-shim --explain -c kernel.cu");
-    Toolkit toolkit = choose_toolkit(settings, invocation, facts);
-    message_fatal_if(run_make_plan(settings, &toolkit, invocation, &facts.assumptions, plan));
+    Toolkit toolkit = choose_toolkit(setup, facts);
+    Assumptions assumed = {facts->platform, facts->host.kind ? &facts->host : NULL};
+    message_fatal_if(run_make_plan(&setup->settings, &toolkit, setup->invocation, &assumed, plan));
 }
 
 static Strings notes_on(const Plan *plan) {
@@ -92,9 +94,8 @@ static void print_line(const char *label, const char *text) {
 }
 
 int explain_command(Strings arguments) {
-    Settings settings;
     Plan plan;
-    make_plan(arguments, &settings, &plan);
+    make_plan(arguments, &plan);
     const Toolkit *toolkit = &plan.toolkit;
     print_line("toolkit", text_format("CUDA %s, %s (from %s)", version_text(toolkit->version),
                                       toolkit->nvcc, toolkit->found_by));
@@ -138,9 +139,8 @@ static json_t *environment_json(Variables environment) {
 }
 
 int explain_json_command(Strings arguments) {
-    Settings settings;
     Plan plan;
-    make_plan(arguments, &settings, &plan);
+    make_plan(arguments, &plan);
     bool is_windows = plan.command.dialect.platform == PLATFORM_WINDOWS;
     json_t *object = json_object();
     json_object_set_new(object, "argv", json_texts(plan_argv(&plan)));

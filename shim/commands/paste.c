@@ -1,9 +1,9 @@
-#include "commands/paste.h"
-
+// Writes a command as one line that a user can paste into a shell.
 #include <ctype.h>
 #include <string.h>
 
 #include "base/windows_path.h"
+#include "commands/explain.h"
 
 static bool is_plain_for_sh(const char *word) {
     for (const char *c = word; *c; c++)

@@ -1,4 +1,4 @@
-// --show-config. Its output is itself a settings file.
+// --show-config prints each setting and where it came from. Its output is itself a settings file.
 #include <stdio.h>
 
 #include "commands/commands.h"
@@ -27,22 +27,23 @@ static void show_key(const Settings *settings, const Key *key) {
 int show_config_command(Strings arguments) {
     if (arguments.count)
         message_fatal("--show-config takes no arguments, but got `%s`", arguments.items[0]);
-    Settings settings;
-    const char *error = settings_load(FOR_INSPECTION, &settings);
-    message_fatal_if(error ? error : rules_check(&settings));
+    const Setup *setup = setup_load(arguments);
+    const Settings *settings = &setup->settings;
+    message_fatal_if(setup->settings_error);
+    message_fatal_if(rules_check(settings));
 
     puts("[shim]");
     Strings names = key_names();
     VEC_EACH (name, &names)
-        show_key(&settings, key_find(*name));
+        show_key(settings, key_find(*name));
     const char *section = NULL;
-    VEC_EACH (entry, &settings.rules) {
+    VEC_EACH (entry, &settings->rules) {
         if (!text_equal(section, entry->section))
             printf("\n[%s]\n", entry->section);
         section = entry->section;
         show_entry(entry);
     }
-    VEC_EACH (note, &settings.notes)
+    VEC_EACH (note, &settings->notes)
         message_warning("%s", *note);
     return 0;
 }

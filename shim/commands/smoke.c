@@ -1,49 +1,45 @@
-// --smoke: a run on demand, whatever the smoke setting and the saved verdict say.
+// --smoke: a run on demand, whatever the smoke setting and the saved result say.
 #include <stdio.h>
 
 #include "commands/commands.h"
 #include "facts/gpu.h"
-#include "os/handoff.h"
 #include "os/message.h"
-#include "smoke/advice.h"
-#include "smoke/trial.h"
+#include "smoke/run.h"
 
 enum { EXIT_SKIPPED = 77 }; // as Automake, Meson and CTest's users know it
 
-static int report(const Recipe *recipe, const Verdict *verdict) {
-    Advice advice = advice_for(recipe, verdict);
-    Cause cause = verdict_cause(verdict);
+static int report(const SmokeConfig *config, const SmokeResult *result) {
+    SmokeAdvice advice = advice_for(config, result);
+    Cause cause = result_cause(result);
     if (cause == CAUSE_NONE) {
-        printf("passed: %s\n", advice.finding);
+        printf("passed: %s\n", advice.summary);
         return 0;
     }
     if (cause == CAUSE_NO_GPU || cause == CAUSE_UNAVAILABLE) {
-        message_note("%s", advice.finding);
+        message_note("%s", advice.summary);
         return EXIT_SKIPPED;
     }
-    message_error("%s", advice.finding);
+    message_error("%s", advice.summary);
     message_note("%s", advice.remedy);
     return 1;
 }
 
 int smoke_command(Strings arguments) {
-    if (arguments.count && text_equal(arguments.items[0], TRIAL_ARGUMENT))
-        return trial_main(strings_after(arguments, 1));
-    Settings settings;
-    message_fatal_if(settings_load(FOR_INSPECTION, &settings));
-    Invocation invocation = invocation_read(arguments, &settings);
-    Toolkit toolkit;
-    message_fatal_if(toolkit_find(&settings, invocation.nvcc, &toolkit));
+    if (arguments.count && text_equal(arguments.items[0], SMOKE_CHILD_ARGUMENT))
+        return smoke_run_main(strings_after(arguments, 1));
+    Setup *setup = setup_load(arguments);
+    message_fatal_if(setup->settings_error);
+    message_fatal_if(setup_find_toolkit(setup));
 
     Plan plan;
-    const char *error = recipe_plan(&settings, &toolkit, invocation.arguments, &plan);
+    const char *error = setup_plan(setup, &plan);
     // `arch = native` cannot be planned without a GPU, and that is no failure here.
-    if (error && settings.arch && gpu_census(&toolkit).absent) {
+    if (error && setup->settings.arch && gpu_census(&setup->toolkit).absent) {
         message_note("%s", error);
         return EXIT_SKIPPED;
     }
     message_fatal_if(error);
-    Recipe recipe = recipe_make(&plan, gpu_driver());
-    Verdict verdict = trial_run(&recipe);
-    return report(&recipe, &verdict);
+    SmokeConfig config = smoke_config(&plan, gpu_driver());
+    SmokeResult result = smoke_run(&config);
+    return report(&config, &result);
 }

@@ -5,11 +5,11 @@
 
 #include "base/vec.h"
 
-// What is being read.
+// Whose output is being read.
 typedef enum {
     SOURCE_NVCC = 1, // the stderr of one call that failed
     SOURCE_LOG = 2,  // any build's or program's output
-} Source;
+} OutputSource;
 
 typedef enum { GAP_NONE, GAP_SHORT, GAP_ANY } Gap;
 
@@ -27,7 +27,7 @@ typedef struct {
     VEC(Phrase) phrases;
     const char *cause;
     const char *remedy;
-    const char *detail; // names a function of details.c, or NULL
+    const char *detail; // names a function of diagnose.c, or NULL
     const char *repair; // the default rule that prevents it, or NULL
     Strings offers;     // each is an opt-in rule's name, then what enabling it does
     Strings hides;      // vaguer diagnoses, which are left out when this one is found

@@ -1,6 +1,6 @@
 // Finds many phrases at once, with one table look-up for each byte (Aho-Corasick).
 //
-// Spaces, line ends and non-ASCII bytes are passed over, in phrases and text alike, so a phrase is
+// Spaces, line ends and non-ASCII bytes are skipped, in phrases and text alike, so a phrase is
 // found however a terminal or build tool wrapped it. All kinds of quotation mark are equal.
 #pragma once
 
@@ -22,7 +22,7 @@ typedef struct {
 Matcher matcher_make(Strings phrases);
 
 bool matcher_skips(char byte);
-// The bytes of a phrase that are not passed over.
+// The bytes of a phrase that are not skipped.
 size_t matcher_length(const char *phrase);
 
 static inline uint32_t matcher_step(const Matcher *matcher, uint32_t state, char byte) {

@@ -1,9 +1,8 @@
-#include "diagnose/plain_text.h"
-
-#include <stdint.h>
+// Takes colours and other control characters out of the output of compilers and build tools.
 #include <string.h>
 
 #include "base/text.h"
+#include "diagnose/scan.h"
 
 enum { BELL = 7, ESCAPE_BYTE = 27 };
 

@@ -5,7 +5,6 @@
 
 #include "base/arena.h"
 #include "diagnose/matcher.h"
-#include "diagnose/plain_text.h"
 
 enum {
     LONGEST_SHORT_GAP = 240,
@@ -16,23 +15,23 @@ enum {
 };
 
 // A phrase of some pattern, and the latest place where the pattern matched as far as this phrase.
-// Places count the bytes of plain text from the start.
+// A place is an offset in the whole text, once plain_text_copy has cleaned it.
 typedef struct {
     const Phrase *phrase;
     size_t length;
     size_t diagnosis;
-    uint64_t start; // of the phrases that short gaps tie to this one
+    uint64_t start; // of the earliest phrase that only short gaps part from this one
     uint64_t end;   // 0 until it has matched
-} Progress;
+} PhraseProgress;
 
 struct Scan {
     Diagnoses diagnoses;
     Matcher matcher;
-    VEC(Progress) progress; // in the order of the matcher's phrases
-    bool *found;            // for each diagnosis
+    VEC(PhraseProgress) progress; // in the order of the matcher's phrases
+    bool *found;                  // for each diagnosis
     char window[WINDOW];
 
-    Findings findings;
+    ScanMatches matches;
     Escape escape;
     uint32_t state;
     uint64_t line;
@@ -45,14 +44,14 @@ static void begin_text(Scan *scan) {
     VEC_EACH (progress, &scan->progress)
         progress->end = 0;
     memset(scan->found, 0, scan->diagnoses.count);
-    scan->findings = (Findings){0};
+    scan->matches = (ScanMatches){0};
     scan->escape = ESCAPE_NONE;
     scan->state = 0;
     scan->line = 1;
     scan->window_place = scan->matched = scan->filled = 0;
 }
 
-Scan *scan_start(Diagnoses diagnoses, Source source) {
+Scan *scan_start(Diagnoses diagnoses, OutputSource source) {
     Scan *scan = NEW(Scan);
     Strings texts = {0};
     for (size_t i = 0; i < diagnoses.count; i++) {
@@ -60,9 +59,9 @@ Scan *scan_start(Diagnoses diagnoses, Source source) {
             if (!(phrase->sources & source))
                 continue;
             strings_push(&texts, phrase->text);
-            VEC_PUSH(&scan->progress, (Progress){.phrase = phrase,
-                                                 .length = matcher_length(phrase->text),
-                                                 .diagnosis = i});
+            VEC_PUSH(&scan->progress, (PhraseProgress){.phrase = phrase,
+                                                       .length = matcher_length(phrase->text),
+                                                       .diagnosis = i});
         }
     }
     scan->diagnoses = diagnoses;
@@ -109,7 +108,7 @@ static bool is_at_line_end(const Scan *scan) {
     return at == reach_ahead(scan) || is_line_end(scan->window[at]);
 }
 
-static void add_finding(Scan *scan, const Progress *progress) {
+static void add_match(Scan *scan, const PhraseProgress *progress) {
     size_t start = reach_behind(scan);
     if (progress->start > scan->window_place + start)
         start = (size_t)(progress->start - scan->window_place);
@@ -126,13 +125,13 @@ static void add_finding(Scan *scan, const Progress *progress) {
         last++;
 
     scan->found[progress->diagnosis] = true;
-    VEC_PUSH(&scan->findings, (Finding){&scan->diagnoses.items[progress->diagnosis], line,
-                                        plain_text_line(scan->window + first, last - first)});
+    VEC_PUSH(&scan->matches, (ScanMatch){&scan->diagnoses.items[progress->diagnosis], line,
+                                         plain_text_line(scan->window + first, last - first)});
 }
 
-static void take_phrase(Scan *scan, Progress *progress) {
+static void take_phrase(Scan *scan, PhraseProgress *progress) {
     const Phrase *phrase = progress->phrase;
-    const Progress *before = phrase->gap_before == GAP_NONE ? NULL : progress - 1;
+    const PhraseProgress *before = phrase->gap_before == GAP_NONE ? NULL : progress - 1;
     if (scan->found[progress->diagnosis] || (before && !before->end))
         return;
     size_t start = phrase_start(scan, progress->length);
@@ -144,7 +143,7 @@ static void take_phrase(Scan *scan, Progress *progress) {
     progress->start = tied ? before->start : place;
     progress->end = scan->window_place + scan->matched;
     if (phrase->ends_pattern)
-        add_finding(scan, progress);
+        add_match(scan, progress);
 }
 
 // The hot loop. Returns the first phrase of the next match before `end`, or 0.
@@ -196,18 +195,18 @@ void scan_add(Scan *scan, const char *bytes, size_t size) {
 }
 
 static bool is_hidden(const Scan *scan, const Diagnosis *diagnosis) {
-    VEC_EACH (other, &scan->findings)
+    VEC_EACH (other, &scan->matches)
         if (strings_contain(other->diagnosis->hides, diagnosis->name))
             return true;
     return false;
 }
 
-Findings scan_finish(Scan *scan) {
+ScanMatches scan_finish(Scan *scan) {
     match_up_to(scan, scan->filled);
-    Findings shown = {0};
-    VEC_EACH (finding, &scan->findings)
-        if (!is_hidden(scan, finding->diagnosis))
-            VEC_PUSH(&shown, *finding);
+    ScanMatches shown = {0};
+    VEC_EACH (match, &scan->matches)
+        if (!is_hidden(scan, match->diagnosis))
+            VEC_PUSH(&shown, *match);
     begin_text(scan);
     return shown;
 }

@@ -7,8 +7,8 @@
 
 // nvcc-shim --shim-step JOURNAL COMMAND...: how nvcc's steps come back through the shim.
 #define STEP_COMMAND "--shim-step"
-// nvcc-shim --smoke --as-trial ...: the second shim, which builds and runs the smoke kernel.
-#define TRIAL_ARGUMENT "--as-trial"
+// nvcc-shim --smoke --as-child ...: the second shim, which builds and runs the smoke kernel.
+#define SMOKE_CHILD_ARGUMENT "--as-child"
 // nvcc-shim --exec --shim-link HOOK ARGS: gcc's link step, by way of a hook in the overlay.
 #define RUNPATH_HOOK_COMMAND "--shim-link"
 // nvcc-shim --shim-watchdog PROCESS JOB: on Windows, the process that cleans up after a killed

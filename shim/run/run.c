@@ -230,18 +230,15 @@ static void explain_failure(const Run *run) {
     diagnose_failure(run->plan, printed);
 }
 
-// Under `require` the verdict comes before a cache can answer. Otherwise only a real compile asks.
+// Under `require` the smoke result comes before a cache can answer.
 static Launch begin(const Plan *plan) {
     message_fatal_if(store_provide(plan->files));
-    bool required = plan->settings->smoke == SMOKE_REQUIRE;
-    if (required && !smoke_begin(plan))
+    if (!smoke_require(plan))
         os_end((Ending){.code = 1});
     Launch cache = cache_begin(plan);
     VEC_EACH (warning, &plan->warnings)
         message_warning("%s", *warning);
     rebuild_begin(plan);
-    if (!required && !cache.argv.count)
-        smoke_begin(plan);
     return cache;
 }
 
@@ -270,6 +267,8 @@ const char *run_make_plan(const Settings *settings, const Toolkit *toolkit, Invo
 
 void run_plan(const Plan *plan) {
     Launch cache = begin(plan);
+    // Behind a cache, the shim that is called back on a miss makes this check.
+    SmokeCheck *smoke = cache.argv.count ? NULL : smoke_begin(plan);
     Run run = {plan, cache, .briefing = briefing_for(plan)};
     Leftovers leftovers = leftovers_watch(plan, &run.nvcc.child);
     os_watchdog_start(clean_up, &leftovers);
@@ -285,7 +284,7 @@ void run_plan(const Plan *plan) {
         os_end_orphans();
         clean_up(&leftovers);
     }
-    smoke_finish();
+    smoke_finish(smoke);
     // This is how nvcc exits after SIGTERM, with its step still running, and after some errors.
     if (ending.code == 255 && !plan->job.runs_program)
         os_end_orphans();

@@ -1,182 +1,175 @@
-// Decides, for each compile, whether to run the smoke kernel and whether to speak.
 #include "smoke/smoke.h"
 
 #include <stdlib.h>
-#include <string.h>
 
+#include "base/arena.h"
 #include "facts/gpu.h"
-#include "os/file.h"
-#include "os/machine.h"
 #include "os/message.h"
-#include "smoke/advice.h"
-#include "smoke/project.h"
-#include "smoke/store.h"
-#include "smoke/trial.h"
-#include "state/folder.h"
+#include "smoke/build_folder.h"
 
 enum {
-    PATIENCE_MS = 15 * 1000, // after which a finished compile no longer waits for its trial
+    LONGEST_WAIT_MS = 15 * 1000, // after which a finished compile no longer waits for its run
     POLL_MS = 25,
-    QUIET_SECONDS = 24 * 60 * 60,
-    MEMORY_NEEDED = 512 << 20, // a trial has no seat with the scheduler
+    QUIET_SECONDS = 24 * 60 * 60, // between two warnings about one configuration
+    MEMORY_NEEDED = 512 << 20,    // free, since the scheduler does not count a smoke run
 };
 
-// What smoke_begin leaves for smoke_finish.
-static struct {
-    enum { SETTLED, WATCHING, TRYING } stage;
-    Recipe recipe;
-    Project project;
-    Trial trial;
-    int locks;
-} call;
+// Each configuration has one lock for each of these.
+typedef enum { TASK_RUN, TASK_WARN } SmokeTask;
+
+struct SmokeCheck {
+    SmokeConfig config;
+    BuildFolder build;
+    int lock_file;
+    SmokeRun *run; // NULL unless this compile has one going beside it
+};
 
 static const char *why_exempt(const Plan *plan) {
     if (plan->settings->smoke == SMOKE_OFF)
         return "off";
     if (plan->is_probe)
         return "none in a build system's probe";
-    if (plan->job.kind != CALL_COMPILE || !recipe_applies(plan))
+    // A program picks among cubins and PTX files by itself, so one for another GPU means nothing.
+    if (plan->job.kind != CALL_COMPILE || !plan->job.device_passes ||
+        !job_makes_host_code(&plan->command))
         return "none: this call puts no kernel in a program";
     return NULL;
 }
 
-static bool load_verdict(const Recipe *recipe, Verdict *verdict) {
-    return store_read_verdict(recipe->settings->state_dir, recipe->key, verdict) &&
-           verdict_stands(verdict, store_now());
+static bool load_result(const SmokeConfig *config, SmokeResult *result) {
+    return result_load(config->settings->state_dir, config->key, result) &&
+           result_is_current(result, (uint64_t)clock_date());
 }
 
-typedef enum { RIGHT_TO_TRY, RIGHT_TO_SPEAK } Right;
-
-static uint32_t lock_number(Right right) {
-    return (uint32_t)(call.recipe.key >> 34) * 2 + right;
+static uint32_t lock_number(const SmokeCheck *check, SmokeTask task) {
+    return (uint32_t)(check->config.key >> 34) * 2 + task;
 }
 
-static LockResult claim(Right right) {
-    if (call.locks < 0)
-        call.locks = state_open(call.recipe.settings->ledger_dir, "smoke.lock");
-    return call.locks < 0 ? LOCK_UNSUPPORTED : os_try_lock(call.locks, lock_number(right));
+static LockResult lock(SmokeCheck *check, SmokeTask task) {
+    if (check->lock_file < 0)
+        check->lock_file = state_open(check->config.settings->ledger_dir, "smoke.lock");
+    return check->lock_file < 0 ? LOCK_UNSUPPORTED
+                                : os_try_lock(check->lock_file, lock_number(check, task));
 }
 
-static void release(Right right) {
-    if (call.locks >= 0)
-        os_unlock(call.locks, lock_number(right));
-}
-
-static bool write_warning(Advice advice) {
-    return message_uncached("warning", advice.finding) && message_uncached("note", advice.remedy);
+static void unlock(const SmokeCheck *check, SmokeTask task) {
+    if (check->lock_file >= 0)
+        os_unlock(check->lock_file, lock_number(check, task));
 }
 
 // Once for a configuration. A folder that first meets it a day later is told too.
-static void warn_once(const Verdict *verdict) {
-    if (claim(RIGHT_TO_SPEAK) == LOCK_BUSY)
+static void warn_once(SmokeCheck *check, const SmokeResult *result) {
+    if (lock(check, TASK_WARN) == LOCK_BUSY)
         return;
-    const char *root = call.recipe.settings->state_dir;
-    const char *name = store_name(call.recipe.key + verdict_grade(verdict), "said");
-    Buffer said = {0};
-    uint64_t now = store_now();
-    bool is_known = state_read(root, name, &said) &&
-                    now < strtoull(buffer_text(said), NULL, 10) + QUIET_SECONDS;
-    if (!is_known && write_warning(advice_for(&call.recipe, verdict))) {
-        const char *time = text_format("%llu", (unsigned long long)now);
-        smoke_store_write(root, name, time, strlen(time));
+    Store store = {{check->config.settings->state_dir}};
+    StoreKey key = {"smoke-warned", check->config.key + result_grade(result), 0};
+    Strings last_time = store_read(store, key);
+    bool is_known =
+        last_time.count && clock_date() < strtod(last_time.items[0], NULL) + QUIET_SECONDS;
+    SmokeAdvice advice = advice_for(&check->config, result);
+    if (!is_known && message_uncached("warning", advice.summary) &&
+        message_uncached("note", advice.remedy)) {
+        store_write(store, key, STRINGS(text_format("%.0f", clock_date())));
         is_known = true;
     }
-    if (is_known && verdict_grade(verdict) == GRADE_FAIL)
-        project_mark_told(&call.project);
-    release(RIGHT_TO_SPEAK);
-}
-
-static void warn_of_failure(const Verdict *verdict) {
-    if (verdict_grade(verdict) == GRADE_FAIL && !call.project.note.told &&
-        message_uncached_stream() >= 0 && !project_excuses(&call.project, verdict))
-        warn_once(verdict);
-}
-
-static bool has_memory_to_spare(void) {
-    Machine machine = os_machine("");
-    return os_available_memory(&machine) >= MEMORY_NEEDED;
-}
-
-static void begin_beside(void) {
-    // With nowhere to keep a verdict, every compile would run the kernel.
-    if (!call.project.is_saved)
-        return;
-    Verdict verdict;
-    if (load_verdict(&call.recipe, &verdict)) {
-        warn_of_failure(&verdict);
-        return;
+    if (is_known && result_grade(result) == GRADE_FAIL) {
+        check->build.record.was_warned = true;
+        build_folder_save(&check->build);
     }
-    call.stage = WATCHING;
-    if (claim(RIGHT_TO_TRY) != LOCK_TAKEN)
-        return;
-    // Another compile may have finished its trial since the look above.
-    if (load_verdict(&call.recipe, &verdict) || !has_memory_to_spare()) {
-        release(RIGHT_TO_TRY);
-        return;
-    }
-    call.stage = TRYING;
-    trial_start(&call.trial, &call.recipe);
+    unlock(check, TASK_WARN);
 }
 
-// From the state folder, from another compile's trial, or from one of this compile's own.
-static Verdict obtain_verdict(void) {
-    Verdict verdict;
-    for (int waited_ms = 0; !load_verdict(&call.recipe, &verdict); waited_ms += POLL_MS) {
-        if (claim(RIGHT_TO_TRY) != LOCK_BUSY) {
-            if (!load_verdict(&call.recipe, &verdict))
-                verdict = trial_run(&call.recipe);
-            release(RIGHT_TO_TRY);
+static void warn_of_failure(SmokeCheck *check, const SmokeResult *result) {
+    if (result_grade(result) == GRADE_FAIL && !check->build.record.was_warned &&
+        message_uncached_stream() >= 0 && !build_folder_covers_failure(&check->build, result))
+        warn_once(check, result);
+}
+
+// From the store, from another compile's run, or from one of this compile's own.
+static SmokeResult obtain_result(SmokeCheck *check) {
+    SmokeResult result;
+    for (int waited_ms = 0; !load_result(&check->config, &result); waited_ms += POLL_MS) {
+        if (lock(check, TASK_RUN) != LOCK_BUSY) {
+            if (!load_result(&check->config, &result))
+                result = smoke_run(&check->config);
+            unlock(check, TASK_RUN);
             break;
         }
-        if (waited_ms > TRIAL_FULL_TIME_MS)
-            return (Verdict){.trouble = "another compile's run of it has not ended"};
+        if (waited_ms > SMOKE_TIME_LIMIT_MS)
+            return (SmokeResult){.trouble = "another compile's run of it has not ended"};
         if (os_wait(NULL, NULL, POLL_MS) == WAIT_CANCELLED)
             os_end_cancelled();
     }
-    return verdict;
+    return result;
 }
 
-static bool require_pass(void) {
-    Verdict verdict = obtain_verdict();
-    Grade grade = verdict_grade(&verdict);
-    if (grade == GRADE_UNKNOWN)
-        warn_once(&verdict);
-    if (grade == GRADE_PASS || grade == GRADE_UNKNOWN || project_excuses(&call.project, &verdict))
+bool smoke_require(const Plan *plan) {
+    if (plan->settings->smoke != SMOKE_REQUIRE || why_exempt(plan))
         return true;
-    Advice advice = advice_for(&call.recipe, &verdict);
-    message_error("%s", advice.finding);
+    SmokeCheck check = {.config = smoke_config(plan, gpu_driver()), .lock_file = -1};
+    build_folder_open(plan, &check.config, &check.build);
+    SmokeResult result = obtain_result(&check);
+    Grade grade = result_grade(&result);
+    if (grade == GRADE_UNKNOWN)
+        warn_once(&check, &result);
+    if (grade == GRADE_PASS || grade == GRADE_UNKNOWN ||
+        build_folder_covers_failure(&check.build, &result))
+        return true;
+    SmokeAdvice advice = advice_for(&check.config, &result);
+    message_error("%s", advice.summary);
     message_note("%s", advice.remedy);
     return false;
 }
 
-bool smoke_begin(const Plan *plan) {
-    call.stage = SETTLED;
-    call.locks = -1;
-    if (why_exempt(plan))
-        return true;
-    bool required = plan->settings->smoke == SMOKE_REQUIRE;
-    Driver driver = gpu_driver();
-    if (!driver.present && !required)
-        return true;
-    call.recipe = recipe_make(plan, driver);
-    call.project = project_enter(plan, &call.recipe);
-    if (required)
-        return require_pass();
-    begin_beside();
-    return true;
+// Returns NULL, or why this compile does not start one.
+static const char *start_run(SmokeCheck *check) {
+    if (lock(check, TASK_RUN) != LOCK_TAKEN)
+        return "another compile holds the lock, or there are no file locks";
+    SmokeResult result;
+    Machine machine = os_machine("");
+    bool is_done = load_result(&check->config, &result);
+    if (is_done || os_available_memory(&machine) < MEMORY_NEEDED) {
+        unlock(check, TASK_RUN);
+        return is_done ? "another compile has just done it" : "too little memory is available";
+    }
+    check->run = NEW(SmokeRun);
+    smoke_run_start(check->run, &check->config);
+    return NULL;
 }
 
-void smoke_finish(void) {
-    Verdict verdict;
-    if (call.stage == TRYING) {
-        bool ended = trial_await(&call.trial, PATIENCE_MS, &verdict);
-        release(RIGHT_TO_TRY);
-        if (ended)
-            warn_of_failure(&verdict);
-    } else if (call.stage == WATCHING && load_verdict(&call.recipe, &verdict)) {
-        warn_of_failure(&verdict);
+SmokeCheck *smoke_begin(const Plan *plan) {
+    if (plan->settings->smoke != SMOKE_WARN || why_exempt(plan))
+        return NULL;
+    Driver driver = gpu_driver();
+    if (!driver.present)
+        return NULL;
+    SmokeCheck *check = NEW(SmokeCheck);
+    *check = (SmokeCheck){.config = smoke_config(plan, driver), .lock_file = -1};
+    if (!build_folder_open(plan, &check->config, &check->build)) {
+        debug_log("smoke: no run, since every compile would repeat it without a state folder");
+        return NULL;
     }
-    call.stage = SETTLED;
+    SmokeResult result;
+    if (load_result(&check->config, &result)) {
+        warn_of_failure(check, &result);
+        return NULL;
+    }
+    const char *obstacle = start_run(check);
+    if (obstacle)
+        debug_log("smoke: no run, since %s", obstacle);
+    return check;
+}
+
+void smoke_finish(SmokeCheck *check) {
+    if (!check)
+        return;
+    SmokeResult result;
+    bool has_result = check->run ? smoke_run_wait(check->run, LONGEST_WAIT_MS, &result)
+                                 : load_result(&check->config, &result);
+    if (check->run)
+        unlock(check, TASK_RUN);
+    if (has_result)
+        warn_of_failure(check, &result);
 }
 
 const char *smoke_describe(const Plan *plan) {
@@ -189,14 +182,14 @@ const char *smoke_describe(const Plan *plan) {
     Driver driver = gpu_driver();
     if (!driver.present)
         return required ? "required, but no NVIDIA driver is in sight" : "none: no NVIDIA driver";
-    Recipe recipe = recipe_make(plan, driver);
-    Verdict verdict;
-    if (!load_verdict(&recipe, &verdict))
+    SmokeConfig config = smoke_config(plan, driver);
+    SmokeResult result;
+    if (!load_result(&config, &result))
         return required ? "due, before the compile" : "due, beside the compile";
     static const char *const words[] = {[GRADE_PASS] = "passed",
                                         [GRADE_NO_GPU] = "none",
                                         [GRADE_UNKNOWN] = "unknown",
                                         [GRADE_FAIL] = "failed"};
-    return text_format("%s: %s", words[verdict_grade(&verdict)],
-                       advice_for(&recipe, &verdict).finding);
+    return text_format("%s: %s", words[result_grade(&result)],
+                       advice_for(&config, &result).summary);
 }

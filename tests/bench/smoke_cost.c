@@ -1,10 +1,10 @@
-// What the smoke stage adds to a compile once its verdict is saved, or with no GPU.
+// What the smoke stage adds to a compile once its result is saved, or with no GPU.
 //
 //     smoke_cost [NVCC_ARGS]
 //
 // Each sample is a new process that plans the call as the shim does and then times the stage's only
 // run, so page faults and cold caches count. Compile once through the shim with the same arguments
-// first, or the verdict will not be there.
+// first, or the result will not be there.
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,8 +41,8 @@ static int sample(Strings arguments) {
     plan_compile(arguments, &settings, &plan);
     clock_nanoseconds(); // its own first call is not the stage's
     uint64_t start = clock_nanoseconds();
-    smoke_begin(&plan);
-    smoke_finish();
+    smoke_require(&plan);
+    smoke_finish(smoke_begin(&plan));
     printf("%" PRIu64 "\n", clock_nanoseconds() - start);
     return 0;
 }
@@ -61,7 +61,7 @@ int main(int argc, char **argv) {
     plan_compile(arguments, &settings, &plan);
     const char *state = smoke_describe(&plan);
     if (text_starts_with(state, "due"))
-        message_fatal("no verdict is saved: run nvcc-shim --smoke with the same arguments");
+        message_fatal("no result is saved: run nvcc-shim --smoke with the same arguments");
 
     double microseconds[SAMPLES];
     for (int i = 0; i < SAMPLES; i++) {

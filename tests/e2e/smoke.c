@@ -2,6 +2,7 @@
 #include "os/env.h"
 #include "os/file.h"
 #include "os/path.h"
+#include "state/store.h"
 #include "support/stand_in_gpu.h"
 
 #define SM_80 "-gencode arch=compute_80,code=sm_80"
@@ -34,8 +35,16 @@ static void assert_builds(unsigned count) {
                  stand_in_smoke_builds(), count);
 }
 
-static void age_state(const char *files) {
-    shell_ok("sed -i -E 's/^(time )?[0-9]+$/\\11000/' state/*/smoke-*.%s", files);
+// Dates each entry of the kind in 1970. In a result, the last line about the time counts.
+static void age_state(const char *kind) {
+    StoreEntries entries = store_list((Store){{"state"}}, kind);
+    cr_assert(entries.count);
+    VEC_EACH (entry, &entries) {
+        const char *text = entry->fields.items[0];
+        text = text_starts_with(text, "time ") ? text_format("%stime 1000\n", text) : "1000";
+        Buffer bytes = store_encode(0, STRINGS(text));
+        cr_assert_eq(file_replace(entry->path, bytes.items, bytes.count, 0600), 0);
+    }
 }
 
 Test(smoke_real_compile, a_pass_is_silent_and_leaves_nothing_behind) {
@@ -103,7 +112,7 @@ Test(smoke, one_of_64_compiles_runs_it_and_one_speaks) {
         "CMAKE_CUDA_ARCHITECTURES), or set NVCC_SHIM_ARCH=native\n");
 
     assert_silent(shell_ok("mkdir a && cd a && \"$SHIM\" -c ../k.cu " SM_80).errors);
-    age_state("said");
+    age_state("smoke-warned");
     assert_silent(compile(SM_80));
     assert_contains(shell_ok("mkdir b && cd b && \"$SHIM\" -c ../k.cu " SM_80).errors, ALARM);
     assert_builds(1);
@@ -198,7 +207,7 @@ Test(smoke, a_busy_gpu_is_no_alarm_and_is_tried_again_later) {
     assert_builds(1);
 
     env_set("NVCC_SHIM_SMOKE", NULL);
-    age_state("verdict");
+    age_state("smoke-result");
     assert_contains(compile(SM_80), ALARM);
     assert_builds(2);
 }
@@ -207,7 +216,8 @@ Test(smoke, a_full_gpu_and_a_crash_settle_nothing) {
     Outcome outcome = shell("GPUS='80:full 90:crashing' \"$SHIM\" --smoke " PTX_80);
     cr_assert_eq(outcome.code, 77);
     assert_contains(outcome.errors, "the memory of Stand-in 80 (sm_80) is full");
-    assert_contains(shell_ok("cat state/*/*.verdict").output, "its program died of signal 11");
+    assert_contains(shell_ok("tail -c +9 state/*/smoke-result-*").output,
+                    "its program died of signal 11");
 }
 
 #define SURVIVORS "grep -ls \"^$PWD/tmp/\" /proc/[0-9]*/cmdline"
@@ -224,7 +234,7 @@ Test(smoke, a_hung_gpu_holds_up_neither_the_compile_nor_the_build) {
     cr_assert_eq(folder_list("tmp").count, 0);
 }
 
-Test(smoke, a_cancelled_run_leaves_no_process_and_no_verdict) {
+Test(smoke, a_cancelled_run_leaves_no_process_and_no_result) {
     env_set("GPUS", "90:hung");
     Outcome ended =
         shell("\"$SHIM\" --smoke " SM_90 " & "
@@ -232,7 +242,7 @@ Test(smoke, a_cancelled_run_leaves_no_process_and_no_verdict) {
     cr_assert_eq(ended.code, 128 + 15);
     shell_ok("for n in $(seq 50); do [ -z \"$(" SURVIVORS ")\" ] && exit; sleep 0.1; done; false");
     cr_assert_eq(folder_list("tmp").count, 0);
-    cr_assert_neq(shell("ls state/*/*.verdict").code, 0);
+    cr_assert_neq(shell("ls state/*/smoke-result-*").code, 0);
 }
 
 Test(smoke, files_for_other_gpus_are_no_fault_until_the_targets_change) {
@@ -282,7 +292,7 @@ Test(smoke, state_that_is_damaged_or_unusable_never_stops_a_compile) {
     assert_builds(2);
 }
 
-Test(smoke, a_slip_in_the_flags_is_a_failure_and_not_a_pass) {
+Test(smoke, a_mistake_in_the_flags_is_a_failure_and_not_a_pass) {
     Outcome outcome = shell("\"$SHIM\" --smoke --no-such-option");
     cr_assert_eq(outcome.code, 1);
     assert_contains(outcome.errors, "--no-such-option is not an option of nvcc");

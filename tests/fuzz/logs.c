@@ -1,16 +1,16 @@
-// Any bytes as a log. The findings must not depend on how the bytes were cut into pieces.
+// Any bytes as a log. The matches must not depend on how the bytes were cut into pieces.
 #include <assert.h>
 #include <jansson.h>
 #include <string.h>
 
 #include "base/arena.h"
-#include "diagnose/details.h"
+#include "diagnose/diagnose.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 // Padding puts the input where the scanner's window slides.
-static Findings scan_in_pieces(Scan *scan, const uint8_t *data, size_t size, size_t piece,
-                               size_t padding) {
+static ScanMatches scan_in_pieces(Scan *scan, const uint8_t *data, size_t size, size_t piece,
+                                  size_t padding) {
     scan_add(scan, memset(arena_alloc(padding), '\r', padding), padding);
     for (size_t at = 0; at < size; at += piece)
         scan_add(scan, (const char *)data + at, size - at < piece ? size - at : piece);
@@ -23,19 +23,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         scans[size % 2] = scan_start(diagnoses_built_in(), size % 2 ? SOURCE_LOG : SOURCE_NVCC);
     Scan *scan = scans[size % 2];
     ArenaMark mark = arena_mark();
-    Findings whole = scan_in_pieces(scan, data, size, size, 1);
+    ScanMatches whole = scan_in_pieces(scan, data, size, size, 1);
     size_t padding = size % 16 < 2 ? 32768 - size / 2 % 4096 : 1;
-    Findings pieces = scan_in_pieces(scan, data, size, 1 + size % 7, padding);
+    ScanMatches pieces = scan_in_pieces(scan, data, size, 1 + size % 7, padding);
     assert(whole.count == pieces.count);
     for (size_t i = 0; i < whole.count; i++) {
-        const Finding *finding = &whole.items[i];
-        assert(finding->diagnosis == pieces.items[i].diagnosis);
-        assert(finding->line == pieces.items[i].line && finding->line <= size);
-        assert(text_equal(finding->excerpt, pieces.items[i].excerpt));
-        json_t *valid_utf8 = json_string(finding->excerpt);
-        assert(valid_utf8 && !strpbrk(finding->excerpt, "\033\r\n\a"));
+        const ScanMatch *match = &whole.items[i];
+        assert(match->diagnosis == pieces.items[i].diagnosis);
+        assert(match->line == pieces.items[i].line && match->line <= size);
+        assert(text_equal(match->excerpt, pieces.items[i].excerpt));
+        json_t *valid_utf8 = json_string(match->excerpt);
+        assert(valid_utf8 && !strpbrk(match->excerpt, "\033\r\n\a"));
         json_decref(valid_utf8);
-        assert(details_advise(finding, NULL).remedy);
+        assert(diagnose_explain(match, NULL).remedy);
     }
     arena_release(mark);
     return 0;

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/arena.h"
-#include "commands/paste.h"
+#include "commands/explain.h"
 #include "os/env.h"
 #include "os/file.h"
 #include "os/path.h"

@@ -119,7 +119,7 @@ def test_no_alarm_for_a_project_with_files_for_several_gpus(box: Sandbox) -> Non
         # The file for the other GPU comes first, when no compile has yet shown the rest.
         printed = box.run(f"cmake --build {folder} -t other && cmake --build {folder}")
         assert "nvcc-shim:" not in printed, printed
-    expect_equal(len(list(box.folder.glob("state/*/*.verdict"))), 2)
+    expect_equal(len(list(box.folder.glob("state/*/smoke-result-*"))), 2)
 
 
 def test_arch_native_replaces_the_builds_targets(box: Sandbox) -> None:

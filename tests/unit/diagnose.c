@@ -1,12 +1,12 @@
+#include "diagnose/diagnose.h"
 #include "base/arena.h"
-#include "diagnose/details.h"
-#include "diagnose/plain_text.h"
+#include "diagnose/scan.h"
 #include "support/sandbox.h"
 
 typedef struct {
     const char *name;
     bool matches;
-    Source source;
+    OutputSource source;
     Buffer text;
 } Case;
 
@@ -18,7 +18,7 @@ static Cases read_cases(void) {
     VEC_EACH (line, &lines) {
         if (text_starts_with(*line, "== ")) {
             Strings words = text_split(*line, " ");
-            Source source = text_ends_with(*line, "after nvcc") ? SOURCE_NVCC : SOURCE_LOG;
+            OutputSource source = text_ends_with(*line, "after nvcc") ? SOURCE_NVCC : SOURCE_LOG;
             VEC_PUSH(&cases,
                      (Case){words.items[1], text_equal(words.items[2], "matches"), source, {0}});
         } else if (cases.count) {
@@ -28,16 +28,16 @@ static Cases read_cases(void) {
     return cases;
 }
 
-static Findings find(Diagnoses diagnoses, Source source, Buffer text) {
+static ScanMatches find(Diagnoses diagnoses, OutputSource source, Buffer text) {
     Scan *scan = scan_start(diagnoses, source);
     scan_add(scan, text.items, text.count);
     return scan_finish(scan);
 }
 
-static Strings names_of(Findings findings) {
+static Strings names_of(ScanMatches matches) {
     Strings names = {0};
-    VEC_EACH (finding, &findings)
-        strings_push(&names, finding->diagnosis->name);
+    VEC_EACH (match, &matches)
+        strings_push(&names, match->diagnosis->name);
     return names;
 }
 
@@ -65,7 +65,8 @@ Test(diagnoses, each_has_a_match_a_near_miss_and_a_real_detail) {
         VEC_EACH (c, &cases)
             has[c->matches] |= text_equal(c->name, diagnosis->name);
         cr_expect(has[true] && has[false], "%s lacks a case", diagnosis->name);
-        cr_expect(!diagnosis->detail || details_exist(diagnosis->detail), "%s", diagnosis->name);
+        cr_expect(!diagnosis->detail || diagnose_has_detail(diagnosis->detail), "%s",
+                  diagnosis->name);
     }
 }
 
@@ -104,7 +105,7 @@ Test(diagnoses, matches_survive_wrapping_colour_crlf_and_utf16) {
     }
 }
 
-static Findings find_pattern(const char *pattern, const char *text) {
+static ScanMatches find_pattern(const char *pattern, const char *text) {
     Diagnoses diagnoses = {0};
     cr_assert_null(diagnoses_read(
         text_format("[diagnosis x]\nmatch = %s\ncause = c\nremedy = r\n", pattern), &diagnoses));
@@ -129,30 +130,30 @@ Test(diagnoses, patterns) {
 }
 
 Test(diagnoses, a_finding_has_its_first_line_once) {
-    Findings findings =
+    ScanMatches matches =
         find_pattern("bad * thing", "fine\n\nx: \033[1mba\n  d  thing!\r\nbad thing\n");
-    cr_assert_eq(findings.count, 1);
-    cr_assert_eq(findings.items[0].line, 3);
-    cr_assert_str_eq(findings.items[0].excerpt, "x: ba d thing!");
+    cr_assert_eq(matches.count, 1);
+    cr_assert_eq(matches.items[0].line, 3);
+    cr_assert_str_eq(matches.items[0].excerpt, "x: ba d thing!");
 }
 
 Test(diagnoses, a_match_is_found_wherever_the_window_slides) {
     for (int before = 65536 - 200; before < 65536 + 20; before += 3) {
         ArenaMark mark = arena_mark();
-        Findings findings = find_pattern(
+        ScanMatches matches = find_pattern(
             "bad thing$", text_format("%*s\nx: bad thing\n%70000s", before, "", "the rest"));
-        cr_assert_eq(findings.count, 1);
-        cr_assert_eq(findings.items[0].line, 2);
-        cr_assert_str_eq(findings.items[0].excerpt, "x: bad thing");
+        cr_assert_eq(matches.count, 1);
+        cr_assert_eq(matches.items[0].line, 2);
+        cr_assert_str_eq(matches.items[0].excerpt, "x: bad thing");
         arena_release(mark);
     }
 }
 
 Test(diagnoses, a_long_line_is_cut_around_the_match) {
     const char *filler = text_format("%05000d", 0);
-    Findings findings = find_pattern("bad thing", text_format("%s bad thing %s", filler, filler));
-    assert_contains(findings.items[0].excerpt, "0 bad thing 0");
-    cr_assert_lt(strlen(findings.items[0].excerpt), 400);
+    ScanMatches matches = find_pattern("bad thing", text_format("%s bad thing %s", filler, filler));
+    assert_contains(matches.items[0].excerpt, "0 bad thing 0");
+    cr_assert_lt(strlen(matches.items[0].excerpt), 400);
 }
 
 Test(diagnoses, an_excerpt_is_printable_utf8) {

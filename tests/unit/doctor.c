@@ -1,4 +1,4 @@
-#include "commands/doctor_checks.h"
+#include "commands/doctor.h"
 #include "facts/cmake_tree.h"
 #include "support/sandbox.h"
 
@@ -32,10 +32,10 @@ Test(host_limits, a_compiler_fits_unless_it_is_known_not_to) {
 }
 
 static const char *on_windows(Host host, const char *prompt_target) {
-    Findings findings = {0};
-    check_host(&findings, &(HostFacts){PLATFORM_WINDOWS, host, .limits.msvc = {1910, 1939},
-                                       .cuda = {12, 0, 0}, .prompt_target = prompt_target});
-    return findings_text(findings);
+    DoctorReport report = {0};
+    check_host(&report, &(HostFacts){PLATFORM_WINDOWS, host, .limits.msvc = {1910, 1939},
+                                     .cuda = {12, 0, 0}, .prompt_target = prompt_target});
+    return doctor_text(report);
 }
 
 static Host msvc(unsigned minor, const char *target) {
@@ -54,12 +54,12 @@ Test(doctor_checks, the_x86_prompt_is_a_fault) {
 static const char *with_gpus(const char *lines, bool names_targets, SmokeMode mode) {
     Settings settings = {.smoke = mode};
     Toolkit toolkit = {.version = {13, 2, 0}};
-    Recipe recipe = {&settings, &toolkit, .codes = STRINGS("compute_75"),
-                     .names_targets = names_targets};
-    Verdict verdict = verdict_read_lines(lines);
-    Findings findings = {0};
-    check_gpus(&findings, &recipe, &verdict);
-    return findings_text(findings);
+    SmokeConfig config = {&settings, &toolkit, .target_names = "compute_75",
+                          .names_targets = names_targets};
+    SmokeResult result = result_read(lines);
+    DoctorReport report = {0};
+    check_gpus(&report, &config, &result);
+    return doctor_text(report);
 }
 
 Test(doctor_checks, a_driver_is_judged_against_the_toolkit) {
@@ -85,15 +85,15 @@ Test(doctor_checks, only_what_will_surely_fail_is_a_fault) {
 }
 
 Test(doctor_checks, little_memory_and_another_toolkits_tree_are_warnings) {
-    Findings findings = {0};
+    DoctorReport report = {0};
     Budget budget = {.machine = {.total_bytes = 8ULL << 30, .limit = "the machine's memory"},
                      .memory = 7ULL << 30,
                      .jobs = 4};
-    check_memory(&findings, &budget, 4ULL << 30);
-    cr_assert_eq(findings_count(findings, LEVEL_WARNING), 0);
-    check_memory(&findings, &budget, 300 << 20);
+    check_memory(&report, &budget, 4ULL << 30);
+    cr_assert_eq(doctor_count(report, LEVEL_WARNING), 0);
+    check_memory(&report, &budget, 300 << 20);
     CMakeTree tree = {.folder = "/build", .version = {12, 8, 0}};
     Toolkit toolkit = {"/cuda/bin/nvcc", "/cuda", "PATH", {13, 0, 0}, .tree = &tree};
-    check_toolkits(&findings, &toolkit, (Toolkits){0});
-    cr_assert_eq(findings_count(findings, LEVEL_WARNING), 2);
+    check_toolkits(&report, &toolkit, (Toolkits){0});
+    cr_assert_eq(doctor_count(report, LEVEL_WARNING), 2);
 }

@@ -1,14 +1,12 @@
-// What one smoke run found. The smoke program, the trial and the state file share one text form.
+// What one smoke run found, what that means, and how long it stays true. The smoke program prints
+// its findings as lines of text, and the shim saves a result in that same form.
 #pragma once
-
-#include <stdbool.h>
-#include <stdint.h>
 
 #include "base/text.h"
 
 typedef enum { GRADE_PASS, GRADE_NO_GPU, GRADE_UNKNOWN, GRADE_FAIL } Grade;
 
-// Ordered by weight: the cause of a whole run is the weightiest of its parts.
+// From the least serious to the most. A whole run has the most serious cause among its GPUs.
 typedef enum {
     CAUSE_NONE,
     CAUSE_NO_GPU,
@@ -39,22 +37,24 @@ typedef struct {
     const char *unbuilt; // the compiler's complaint
     const char *trouble; // a time-out or a crash, in words
     const char *error;   // the CUDA error that listing the GPUs gave
-} Verdict;
+} SmokeResult;
 
 // Skips lines that it does not know. A later line about a kind of GPU replaces an earlier one.
-Verdict verdict_read_lines(const char *text);
-// False unless the text is a whole record, as verdict_text writes it.
-bool verdict_parse(const char *text, Verdict *verdict);
-const char *verdict_text(const Verdict *verdict);
+SmokeResult result_read(const char *text);
+const char *result_text(const SmokeResult *result);
 
-Cause verdict_gpu_cause(const Verdict *verdict, const GpuResult *gpu);
-Cause verdict_cause(const Verdict *verdict);
+// `root` is the state folder's, and `key` is the configuration's.
+bool result_load(const char *root, uint64_t key, SmokeResult *result);
+// Dates the result and counts the try, then saves it.
+void result_save(const char *root, uint64_t key, SmokeResult *result);
+
+Cause result_gpu_cause(const SmokeResult *result, const GpuResult *gpu);
+Cause result_cause(const SmokeResult *result);
 Grade cause_grade(Cause cause);
-Grade verdict_grade(const Verdict *verdict);
-// Other targets would cure it.
+Grade result_grade(const SmokeResult *result);
+// Whether building for other targets would fix it.
 bool cause_is_targets(Cause cause);
 
-// Nothing short of another configuration would change it.
-bool verdict_is_final(const Verdict *verdict);
-// One that is not final stands for a minute, and twice as long after each further try.
-bool verdict_stands(const Verdict *verdict, uint64_t now);
+// A result that may change by itself lasts for a minute, and twice as long after each further try.
+// Any other lasts as long as its configuration.
+bool result_is_current(const SmokeResult *result, uint64_t now);

@@ -1,4 +1,6 @@
-#include "smoke/trial.h"
+// Does one smoke run, in a child shim. So the run can go on beside a compile. And when a GPU hangs
+// inside the driver, where no signal reaches, it holds up only a process that nobody waits for.
+#include "smoke/run.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -6,88 +8,86 @@
 
 #include "base/embedded.h"
 #include "facts/gpu.h"
-#include "os/child.h"
-#include "os/clock.h"
-#include "os/env.h"
 #include "os/file.h"
 #include "os/handoff.h"
 #include "os/message.h"
 #include "os/path.h"
 #include "os/system.h"
-#include "smoke/store.h"
 
 #define FOLDER_PREFIX "nvcc-shim-smoke-"
 
 enum { LONGEST_COMPLAINT = 400 };
 
-// The second shim's arguments. The recipe's flags follow them.
+// The child shim's arguments. The config's flags follow them.
 enum { STATE_ROOT, KEY, FOLDER, NVCC, WITHOUT_GPU, FIXED_ARGUMENTS };
 
-// Without a driver's stamp in the key, a verdict could outlive the driver that gave it.
-static const char *state_root(const Recipe *recipe) {
-    return recipe->driver.present ? recipe->settings->state_dir : NULL;
+// Without a driver's stamp in the key, a result could outlive the driver that gave it.
+static const char *state_root(const SmokeConfig *config) {
+    return config->driver.present ? config->settings->state_dir : NULL;
 }
 
-void trial_start(Trial *trial, const Recipe *recipe) {
-    *trial = (Trial){.recipe = *recipe, .started = clock_nanoseconds()};
-    const char *temporary = os_temporary_folder_in(recipe->environment);
-    int error = folder_make_temporary(path_join(temporary, FOLDER_PREFIX), &trial->folder);
+void smoke_run_start(SmokeRun *run, const SmokeConfig *config) {
+    *run = (SmokeRun){.config = config, .started = clock_nanoseconds()};
+    const char *temporary = os_temporary_folder_in(config->environment);
+    int error = folder_make_temporary(path_join(temporary, FOLDER_PREFIX), &run->folder);
     if (error) {
-        trial->failure =
-            text_format("no folder can be made in %s: %s", temporary, error_text(error));
+        run->failure = text_format("no folder can be made in %s: %s", temporary, error_text(error));
         return;
     }
     const char *shim = env_own_path();
-    const char *root = state_root(recipe);
-    // The recipe's flags already hold what nvcc's variables would add.
+    const char *root = state_root(config);
+    // The config's flags already hold what nvcc's variables would add.
     Launch launch = {.no_input = true,
                      .output = CAPTURE,
                      .errors = CAPTURE,
                      .environment = command_without_variables()};
-    variables_set(&launch.environment, os_conventions.temporary_variable, trial->folder);
-    launch.argv = STRINGS(shim, "--smoke", TRIAL_ARGUMENT, root ? root : "",
-                          text_format("%" PRIx64, recipe->key), trial->folder,
-                          recipe->toolkit->nvcc, recipe->builds_without_gpu ? "build" : "stop");
-    strings_append(&launch.argv, recipe->flags);
-    error = shim ? os_spawn(&launch, &trial->child) : OS_ENOENT;
+    variables_set(&launch.environment, os_conventions.temporary_variable, run->folder);
+    launch.argv = STRINGS(shim, "--smoke", SMOKE_CHILD_ARGUMENT, root ? root : "",
+                          text_format("%" PRIx64, config->key), run->folder, config->toolkit->nvcc,
+                          config->builds_without_gpu ? "build" : "stop");
+    strings_append(&launch.argv, config->flags);
+    error = shim ? os_spawn(&launch, &run->child) : OS_ENOENT;
     if (error)
-        trial->failure = text_format("the shim cannot start itself: %s", error_text(error));
+        run->failure = text_format("the shim cannot start itself: %s", error_text(error));
 }
 
-bool trial_await(Trial *trial, int limit_ms, Verdict *verdict) {
+bool smoke_run_wait(SmokeRun *run, int limit_ms, SmokeResult *result) {
     WaitResult event = WAIT_ENDED;
-    if (!trial->failure) {
+    if (!run->failure) {
         int64_t left_ms =
-            limit_ms - (int64_t)((clock_nanoseconds() - trial->started) / NANOSECONDS_PER_MS);
-        event = os_wait(&trial->child, NULL, left_ms > 0 ? (int)left_ms : 0);
+            limit_ms - (int64_t)((clock_nanoseconds() - run->started) / NANOSECONDS_PER_MS);
+        event = os_wait(&run->child, NULL, left_ms > 0 ? (int)left_ms : 0);
         if (event != WAIT_ENDED)
-            os_kill(&trial->child);
+            os_kill(&run->child);
     }
-    if (trial->folder)
-        folder_remove(trial->folder);
+    if (run->folder)
+        folder_remove(run->folder);
     if (event == WAIT_CANCELLED)
         return false;
-    if (verdict_parse(buffer_text(trial->child.output), verdict))
+    Strings answer = store_decode(0, run->child.output.items, run->child.output.count);
+    if (answer.count) {
+        *result = result_read(answer.items[0]);
         return true;
+    }
 
-    *verdict = (Verdict){.trouble = trial->failure};
+    *result = (SmokeResult){.trouble = run->failure};
     if (event == WAIT_TIMED_OUT)
-        verdict->trouble = text_format("it gave no answer in %d seconds", limit_ms / 1000);
-    else if (!verdict->trouble)
-        verdict->trouble = "it was ended before it had an answer";
-    // A trial that was killed from outside says nothing of the GPU, so the next compile may try.
-    if (event == WAIT_TIMED_OUT || !os_was_killed(trial->child.ending))
-        store_write_verdict(state_root(&trial->recipe), trial->recipe.key, verdict);
+        result->trouble = text_format("it gave no answer in %d seconds", limit_ms / 1000);
+    else if (!result->trouble)
+        result->trouble = "it was ended before it had an answer";
+    // A run that was killed from outside says nothing of the GPU, so the next compile may try.
+    if (event == WAIT_TIMED_OUT || !os_was_killed(run->child.ending))
+        result_save(state_root(run->config), run->config->key, result);
     return true;
 }
 
-Verdict trial_run(const Recipe *recipe) {
-    Trial trial;
-    Verdict verdict;
-    trial_start(&trial, recipe);
-    if (!trial_await(&trial, TRIAL_FULL_TIME_MS, &verdict))
+SmokeResult smoke_run(const SmokeConfig *config) {
+    SmokeRun run;
+    SmokeResult result;
+    smoke_run_start(&run, config);
+    if (!smoke_run_wait(&run, SMOKE_TIME_LIMIT_MS, &result))
         os_end_cancelled();
-    return verdict;
+    return result;
 }
 
 // The first line that speaks of an error, or else the first line.
@@ -107,25 +107,20 @@ static const char *complaint_of(Answer answer) {
     return text_format("exit code %" PRIu32, answer.ending.code);
 }
 
-// Where this toolkit may keep its runtime. Not every layout's nvcc.profile names the folder.
-static Strings runtime_folders(const Toolkit *toolkit) {
+// Adds the folders where this toolkit may keep its runtime, since not every nvcc.profile does.
+static Variables with_runtime_in(const char *variable, const Toolkit *toolkit) {
     Strings names = text_split(os_conventions.runtime_folders, " ");
     Strings targets = folder_list(path_join(toolkit->root, "targets"));
     VEC_EACH (target, &targets)
         strings_push(&names, path_join(path_join("targets", *target), "lib"));
-    Strings folders = {0};
+
+    const char *given = env_get(variable);
+    Strings folders = given && *given ? STRINGS(given) : (Strings){0};
     VEC_EACH (name, &names)
         if (file_is_folder(path_join(toolkit->root, *name)))
             strings_push(&folders, path_join(toolkit->root, *name));
-    return folders;
-}
-
-static Variables with_runtime_in(const char *variable, const Toolkit *toolkit) {
-    const char *given = env_get(variable);
-    Strings path = given && *given ? STRINGS(given) : (Strings){0};
-    strings_append(&path, runtime_folders(toolkit));
     Variables environment = {0};
-    variables_set_paths(&environment, variable, path);
+    variables_set_paths(&environment, variable, folders);
     return environment;
 }
 
@@ -154,57 +149,58 @@ static unsigned processor_of(const char *program) {
     return memcmp(header, "\177ELF", 4) == 0 ? header[18] + 256U * header[19] : 0;
 }
 
-static Verdict launch(const Toolkit *toolkit, const char *program, Strings architectures) {
+static SmokeResult launch(const Toolkit *toolkit, const char *program, Strings architectures) {
     // execvp would hand a cross-compiled program to the shell, as a script.
     if (processor_of(program) && processor_of(program) != processor_of(env_own_path()))
-        return (Verdict){.trouble = "the host compiler builds for another processor"};
+        return (SmokeResult){.trouble = "the host compiler builds for another processor"};
     Answer answer = process_ask_in(with_runtime_in(os_conventions.library_variable, toolkit),
                                    STRINGS(program), -1);
-    Verdict verdict = verdict_read_lines(buffer_text(answer.output));
+    SmokeResult result = result_read(buffer_text(answer.output));
     if (answer.ending.signal)
-        verdict.trouble = text_format("its program died of signal %d", answer.ending.signal);
+        result.trouble = text_format("its program died of signal %d", answer.ending.signal);
     else if (!answer.succeeded)
-        verdict.trouble = text_format("its program did not run: %s", complaint_of(answer));
+        result.trouble = text_format("its program did not run: %s", complaint_of(answer));
     // A runtime that is too new for the driver lists no GPU, but the driver has listed them.
-    if (verdict.error && !verdict.gpus.count)
+    if (result.error && !result.gpus.count)
         VEC_EACH (architecture, &architectures)
-            VEC_PUSH(&verdict.gpus,
-                     (GpuResult){(unsigned)strtoul(*architecture, NULL, 10), verdict.error, ""});
-    return verdict;
+            VEC_PUSH(&result.gpus,
+                     (GpuResult){architecture_read(*architecture).number, result.error, ""});
+    return result;
 }
 
-static Verdict try_recipe(Strings arguments) {
+static SmokeResult build_and_launch(Strings arguments) {
     const char *folder = arguments.items[FOLDER];
     Settings settings;
     Toolkit toolkit;
     const char *error = settings_load(FOR_INSPECTION, &settings);
     if (error || (error = toolkit_find(&settings, arguments.items[NVCC], &toolkit)))
-        return (Verdict){.unbuilt = error};
+        return (SmokeResult){.unbuilt = error};
     settings.rules = (IniEntries){0};
     settings.arch = NULL;
 
     GpuCensus census = gpu_census(&toolkit);
     if (census.absent && !text_equal(arguments.items[WITHOUT_GPU], "build"))
-        return (Verdict){.absent = census.problem};
+        return (SmokeResult){.absent = census.problem};
 
     const char *program = path_join(folder, os_program_file("smoke"));
     error = build(&settings, &toolkit, strings_after(arguments, FIXED_ARGUMENTS),
                   path_join(folder, "smoke.cu"), program);
     if (error)
-        return (Verdict){.unbuilt = error};
+        return (SmokeResult){.unbuilt = error};
     if (census.absent)
-        return (Verdict){.absent = census.problem};
+        return (SmokeResult){.absent = census.problem};
     return launch(&toolkit, program, census.architectures);
 }
 
-int trial_main(Strings arguments) {
+int smoke_run_main(Strings arguments) {
     if (arguments.count < FIXED_ARGUMENTS ||
         !text_starts_with(path_name(arguments.items[FOLDER]), FOLDER_PREFIX))
-        message_fatal(TRIAL_ARGUMENT " is for the shim's own use");
+        message_fatal(SMOKE_CHILD_ARGUMENT " is for the shim's own use");
     const char *root = *arguments.items[STATE_ROOT] ? arguments.items[STATE_ROOT] : NULL;
-    Verdict verdict = try_recipe(arguments);
+    SmokeResult result = build_and_launch(arguments);
     folder_remove(arguments.items[FOLDER]);
-    store_write_verdict(root, strtoull(arguments.items[KEY], NULL, 16), &verdict);
-    const char *text = verdict_text(&verdict);
-    return !file_write_at(FILE_STDOUT, text, strlen(text), -1);
+    result_save(root, strtoull(arguments.items[KEY], NULL, 16), &result);
+    // The checksum lets the parent tell a whole answer from one that was cut short.
+    Buffer answer = store_encode(0, STRINGS(result_text(&result)));
+    return !file_write_at(FILE_STDOUT, answer.items, answer.count, -1);
 }

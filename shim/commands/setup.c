@@ -1,0 +1,40 @@
+#include "base/arena.h"
+#include "commands/commands.h"
+#include "nvcc/host_flags.h"
+
+Setup *setup_load(Strings arguments) {
+    Setup *setup = NEW(Setup);
+    setup->settings_error = settings_load(FOR_INSPECTION, &setup->settings);
+    setup->invocation = invocation_read(arguments, &setup->settings);
+    return setup;
+}
+
+const char *setup_find_toolkit(Setup *setup) {
+    return toolkit_find(&setup->settings, setup->invocation.nvcc, &setup->toolkit);
+}
+
+// A mistyped target flag would otherwise test the default target, and might pass.
+static const char *find_mistake(const Command *command) {
+    if (command->flaw)
+        return command->flaw;
+    bool forwards = host_flags_are_forwarded(command, TO_COMPILER);
+    VEC_EACH (argument, &command->arguments)
+        if (argument->kind == ARGUMENT_UNKNOWN && !forwards)
+            return text_format("%s is not an option of nvcc; name a target as in -arch=sm_90",
+                               argument->word.text);
+    return NULL;
+}
+
+const char *setup_plan(const Setup *setup, Plan *plan) {
+    Settings *trusted = NEW(Settings);
+    *trusted = setup->settings;
+    trusted->rules = (IniEntries){0};
+    VEC_EACH (entry, &setup->settings.rules)
+        if (settings_may_run(&setup->settings, entry))
+            VEC_PUSH(&trusted->rules, *entry);
+
+    Invocation invocation = {.arguments = STRINGS("nvcc-shim-smoke.cu")};
+    strings_append(&invocation.arguments, setup->invocation.arguments);
+    const char *error = plan_make(trusted, &setup->toolkit, invocation, NULL, plan);
+    return error ? error : find_mistake(&plan->command);
+}
