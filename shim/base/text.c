@@ -20,25 +20,10 @@ void buffer_add_text(Buffer *buffer, const char *text) {
     buffer_add(buffer, text, strlen(text));
 }
 
-PRINTF_LIKE(2, 0) static void add_formatted(Buffer *buffer, const char *format, va_list values) {
-    va_list again;
-    va_copy(again, values);
-    char brief[256]; // most texts fit, and are then formatted only once
-    size_t size = (size_t)vsnprintf(brief, sizeof brief, format, values);
-    if (size < sizeof brief) {
-        buffer_add(buffer, brief, size);
-    } else {
-        buffer->items = vec_reserve(buffer->items, 1, buffer->count + size, &buffer->capacity);
-        vsnprintf(buffer->items + buffer->count, size + 1, format, again);
-        buffer->count += size;
-    }
-    va_end(again);
-}
-
 void buffer_format(Buffer *buffer, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    add_formatted(buffer, format, values);
+    buffer_add_text(buffer, text_format_list(format, values));
     va_end(values);
 }
 
@@ -51,9 +36,15 @@ char *text_copy(const char *text, size_t length) {
 }
 
 const char *text_format_list(const char *format, va_list values) {
-    Buffer buffer = {0};
-    add_formatted(&buffer, format, values);
-    return buffer.items;
+    va_list again;
+    va_copy(again, values);
+    char brief[256]; // Most texts fit, and are then formatted only once.
+    size_t size = (size_t)vsnprintf(brief, sizeof brief, format, values);
+    char *text = size < sizeof brief ? text_copy(brief, size) : arena_alloc(size + 1);
+    if (size >= sizeof brief)
+        vsnprintf(text, size + 1, format, again);
+    va_end(again);
+    return text;
 }
 
 const char *text_format(const char *format, ...) {
@@ -188,10 +179,6 @@ bool text_matches_any(const char *text, Strings globs) {
 
 enum { LONGEST_NAME = 63 };
 
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 // Edits that turn one name into the other, where a swap of neighbours is one edit.
 __attribute__((nonnull)) static size_t edit_distance(const char *a, const char *b) {
     size_t rows = strlen(a);
@@ -205,10 +192,10 @@ __attribute__((nonnull)) static size_t edit_distance(const char *a, const char *
                 cost[i][j] = i + j;
                 continue;
             }
-            cost[i][j] = least(least(cost[i - 1][j], cost[i][j - 1]) + 1,
-                               cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+            cost[i][j] = min_u64(min_u64(cost[i - 1][j], cost[i][j - 1]) + 1,
+                                 cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+                cost[i][j] = min_u64(cost[i][j], cost[i - 2][j - 2] + 1);
         }
     }
     return cost[rows][columns];

@@ -60,12 +60,12 @@ unsigned text_number_after(const char *text, const char *marker);
 // `*` stands for any run of characters, `?` for one.
 bool text_matches(const char *text, const char *glob);
 bool text_matches_any(const char *text, Strings globs);
-// The candidate that `word` is most likely a slip for, or NULL when none is close.
+// The candidate that `word` is most likely a typo of, or NULL when none is close.
 const char *text_nearest(const char *word, Strings candidates);
 // "did you mean `jobs`?", or else "WHAT are a, b, c".
 const char *text_suggest(const char *word, Strings candidates, const char *what);
 
-// Whether one typing mistake, and exactly one, parts the two.
+// Whether the two differ by exactly one typing mistake.
 bool text_is_typo(const char *a, const char *b);
 
 // "734 MB" or "5.2 GB", in powers of 1024.

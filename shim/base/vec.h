@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define VEC(type)                                                                                  \
     struct {                                                                                       \
@@ -31,6 +32,10 @@
 #define VEC_SORT(vec, compare) vec_sort((vec)->items, (vec)->count, sizeof *(vec)->items, compare)
 // -1, 0 or 1, for a function that VEC_SORT calls.
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline uint64_t min_u64(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
 
 void vec_sort(void *items, size_t count, size_t item_size,
               int (*compare)(const void *, const void *));

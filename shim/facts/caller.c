@@ -22,25 +22,25 @@ static CallerKind kind_of(int pid, const char *program) {
     return text_equal(program, env_own_path()) && !runs_build(pid) ? CALLER_SHIM : CALLER_OTHER;
 }
 
-static Caller find(size_t most_wrappers) {
-    for (size_t wrappers = 0; wrappers <= most_wrappers; wrappers++) {
-        int pid = os_ancestor(1 + wrappers).pid;
-        const char *program = os_process_program(pid);
-        if (!program)
-            break;
-        CallerKind kind = kind_of(pid, program);
-        if (kind != CALLER_OTHER)
-            return (Caller){kind, pid, program};
-    }
-    return (Caller){0};
+// A call asks many times, and most ancestors are no caller. That answer is kept.
+static Caller caller_at(size_t wrappers) {
+    static bool is_other[MOST_WRAPPERS + 1];
+    int pid = os_ancestor(1 + wrappers).pid;
+    const char *program = is_other[wrappers] ? NULL : os_process_program(pid);
+    CallerKind kind = program ? kind_of(pid, program) : CALLER_OTHER;
+    is_other[wrappers] = kind == CALLER_OTHER;
+    return is_other[wrappers] ? (Caller){0} : (Caller){kind, pid, program};
 }
 
 Caller caller_find(void) {
-    return find(MOST_WRAPPERS);
+    Caller caller = {0};
+    for (size_t wrappers = 0; wrappers <= MOST_WRAPPERS && !caller.pid; wrappers++)
+        caller = caller_at(wrappers);
+    return caller;
 }
 
 Caller caller_find_parent(void) {
-    return find(0);
+    return caller_at(0);
 }
 
 CallerKind caller_cache(void) {

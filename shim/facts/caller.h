@@ -1,4 +1,4 @@
-// The cache or other shim that made this call, also through a wrapper script.
+// Finds the cache or the other shim that made this call, also when wrapper scripts lie in between.
 #pragma once
 
 typedef enum { CALLER_OTHER, CALLER_CCACHE, CALLER_SCCACHE, CALLER_SHIM } CallerKind;
@@ -9,7 +9,7 @@ typedef struct {
     const char *program;
 } Caller;
 
-// The nearest one. It costs a few system calls for each process on the way.
+// The nearest one. All zero when there is none.
 Caller caller_find(void);
 // The same, among the parent alone.
 Caller caller_find_parent(void);

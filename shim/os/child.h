@@ -52,16 +52,16 @@ typedef struct {
 
 typedef enum {
     WAIT_ENDED,     // the child is gone, and `ending` and its streams are complete
-    WAIT_WOKEN,     // the bell rang
+    WAIT_WOKEN,     // another process sent the wake-up
     WAIT_TIMED_OUT, // the time is up
     WAIT_CANCELLED, // the shim was told to stop: clean up, then call os_end_cancelled
 } WaitResult;
 
 // 0, or a libuv error code.
 int os_spawn(const Launch *launch, Child *child);
-// Reads the child's streams until something happens. Child and bell may be NULL. A timeout of -1
+// Reads the child's streams until something happens. Child and wake-up may be NULL. A timeout of -1
 // waits without end.
-WaitResult os_wait(Child *child, Wakeup *bell, int timeout_ms);
+WaitResult os_wait(Child *child, Wakeup *wakeup, int timeout_ms);
 
 // Each of these covers the child's descendants too.
 uint64_t os_measure(Child *child); // private bytes held now; also raises peak_bytes
@@ -87,8 +87,10 @@ int os_exec(Strings argv, Variables environment);
 _Noreturn void os_end(Ending ending);
 _Noreturn void os_end_cancelled(void);
 
-// Running a program for its answer.
+// Only for os/: keeps or passes on a block that the child wrote to FILE_STDOUT or FILE_STDERR.
+void stream_deliver(const Launch *launch, Child *child, int stream, const char *bytes, size_t size);
 
+// What a program printed when it was run to answer a question.
 typedef struct {
     const char *failure; // why it did not start or finish, or NULL
     bool succeeded;      // it ended in time, with exit code 0

@@ -79,7 +79,7 @@ const char *env_working_folder(void) {
 }
 
 const char *env_own_path(void) {
-    char path[LONGEST_PATH];
+    static char path[LONGEST_PATH];
     size_t size = sizeof path;
-    return uv_exepath(path, &size) ? NULL : text_copy(path, size);
+    return *path || uv_exepath(path, &size) == 0 ? path : NULL;
 }

@@ -8,7 +8,8 @@
 #include "os/path.h"
 #include "os/system.h"
 
-// Calls without a loop run at once. Their requests need cleaning up whatever the result.
+// Calls without a loop run at once. Their requests need cleaning up whatever the result, which
+// leaves `statbuf` as it is.
 static int finish(uv_fs_t *request, int result) {
     uv_fs_req_cleanup(request);
     return result;
@@ -52,10 +53,7 @@ bool file_write_at(int file, const void *bytes, size_t size, int64_t offset) {
 
 uint64_t file_size(int file) {
     uv_fs_t request;
-    int error = uv_fs_fstat(NULL, &request, file, NULL);
-    uint64_t size = error ? 0 : request.statbuf.st_size;
-    finish(&request, error);
-    return size;
+    return finish(&request, uv_fs_fstat(NULL, &request, file, NULL)) ? 0 : request.statbuf.st_size;
 }
 
 int file_read_rest(int file, size_t limit, Buffer *content) {
@@ -88,6 +86,11 @@ size_t file_read_start(const char *path, void *bytes, size_t size) {
     return got > 0 ? (size_t)got : 0;
 }
 
+const char *file_read_short(const char *path) {
+    char text[4096];
+    return text_copy(text, file_read_start(path, text, sizeof text));
+}
+
 int file_replace(const char *path, const void *bytes, size_t size, int mode) {
     const char *draft = text_format("%s.%d-%" PRIx64, path, (int)uv_os_getpid(), uv_hrtime());
     int file = file_open(draft, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, mode);
@@ -113,10 +116,9 @@ void file_remove(const char *path) {
 
 FileStatus file_status(const char *path) {
     uv_fs_t request;
-    if (uv_fs_stat(NULL, &request, path, NULL))
-        return (FileStatus){.exists = finish(&request, false)};
+    if (finish(&request, uv_fs_stat(NULL, &request, path, NULL)))
+        return (FileStatus){0};
     uv_stat_t facts = request.statbuf;
-    uv_fs_req_cleanup(&request);
     uint64_t state[] = {facts.st_ino, facts.st_size, (uint64_t)facts.st_mtim.tv_sec,
                         (uint64_t)facts.st_mtim.tv_nsec};
     return (FileStatus){true,
@@ -146,20 +148,20 @@ bool file_set_time(const char *path, double seconds) {
     return finish(&request, uv_fs_utime(NULL, &request, path, seconds, seconds, NULL)) == 0;
 }
 
+static const char *finish_with_path(uv_fs_t *request, int error) {
+    const char *path = error ? NULL : text_copy(request->ptr, strlen(request->ptr));
+    uv_fs_req_cleanup(request);
+    return path;
+}
+
 const char *file_real_path(const char *path) {
     uv_fs_t request;
-    int error = uv_fs_realpath(NULL, &request, path, NULL);
-    const char *real = error ? NULL : text_copy(request.ptr, strlen(request.ptr));
-    finish(&request, error);
-    return real;
+    return finish_with_path(&request, uv_fs_realpath(NULL, &request, path, NULL));
 }
 
 const char *file_link_target(const char *path) {
     uv_fs_t request;
-    int error = uv_fs_readlink(NULL, &request, path, NULL);
-    const char *target = error ? NULL : text_copy(request.ptr, strlen(request.ptr));
-    finish(&request, error);
-    return target;
+    return finish_with_path(&request, uv_fs_readlink(NULL, &request, path, NULL));
 }
 
 int file_copy(const char *source, const char *path) {
@@ -188,9 +190,9 @@ int file_link(const char *source, const char *path) {
 bool folder_takes_links(const char *folder, const char *source) {
     if (os_platform != PLATFORM_WINDOWS)
         return true;
-    const char *trial = path_join(folder, text_format(".trial-%d", (int)uv_os_getpid()));
-    bool works = folder_make(folder, 0755) && file_link(source, trial) == 0;
-    folder_remove_if_empty(trial); // This takes a junction away, and nothing behind it.
+    const char *link = path_join(folder, text_format(".link-%d", (int)uv_os_getpid()));
+    bool works = folder_make(folder, 0755) && file_link(source, link) == 0;
+    folder_remove_if_empty(link); // This takes a junction away, and nothing behind it.
     return works;
 }
 
@@ -235,9 +237,8 @@ Strings folder_list(const char *path) {
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
 void folder_remove(const char *path) {
     uv_fs_t request;
-    bool is_folder = !uv_fs_lstat(NULL, &request, path, NULL) && S_ISDIR(request.statbuf.st_mode);
-    uv_fs_req_cleanup(&request);
-    if (!is_folder) {
+    if (finish(&request, uv_fs_lstat(NULL, &request, path, NULL)) ||
+        !S_ISDIR(request.statbuf.st_mode)) {
         file_remove(path);
         return;
     }

@@ -49,6 +49,8 @@ int file_read_rest(int file, size_t limit, Buffer *content);
 int file_read(const char *path, size_t limit, Buffer *content);
 // One read from the start. Returns the bytes read, which are 0 after an error.
 size_t file_read_start(const char *path, void *bytes, size_t size);
+// The same as text, for files such as those of /proc, which one read gives whole.
+const char *file_read_short(const char *path);
 // Writes beside the file and renames, so that a reader sees the old content or the new.
 int file_replace(const char *path, const void *bytes, size_t size, int mode);
 int file_rename(const char *from, const char *to);

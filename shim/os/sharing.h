@@ -12,11 +12,14 @@ LockResult os_try_lock(int file, uint32_t number);
 void os_unlock(int file, uint32_t number);
 bool os_is_locked_by_other(int file, uint32_t number);
 
-// A bell wakes the one process that listens to it from os_wait. Its path is in a private folder.
-typedef struct Wakeup Wakeup;
+// Lets other processes wake the one that listens from os_wait. Its path is in a private folder.
+typedef struct Wakeup {
+    int fifo;    // on Linux
+    void *event; // on Windows
+} Wakeup;
 
 Wakeup *os_wakeup_listen(const char *path); // NULL when there can be none
-void os_wakeup_close(Wakeup *bell);
+void os_wakeup_close(Wakeup *wakeup);
 void os_wakeup_send(const char *path);
 
 // A temporary file to read and append to, which is gone with this process. Negative for none.

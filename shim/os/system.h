@@ -1,4 +1,4 @@
-// The platform, its folders, and who owns what.
+// What differs between Linux and Windows: first names and standard folders, then owners and rights.
 #pragma once
 
 #include <stdbool.h>
@@ -50,21 +50,15 @@ const char *os_cache_folder(void);
 const char *os_local_folder(void);
 // More folders of that kind, for when the first is of no use.
 Strings os_spare_local_folders(void);
+// Folders that outlive a cleared cache and a restart, best first. None is in another user's home.
+Strings os_lasting_folders(void);
+// Whether builds can use the path in the ways in which they use a toolkit's own. On Linux that is
+// without quotes, in make, a shell, a CMake list and a comma-separated flag.
+bool os_is_plain_path(const char *path);
 // Where nvcc puts its intermediate files.
 const char *os_temporary_folder(void);
 // The same, for an nvcc that gets these changes to its environment.
 const char *os_temporary_folder_in(Variables environment);
-
-// A name for this user's folder inside one that others may share.
-const char *os_user_folder_name(void);
-// A real folder, not a link, that only this user can write.
-bool os_is_private_folder(const char *path);
-// As file_open, but fails unless it is a regular file, not a link, that only this user can write.
-int os_open_private(const char *path, int flags);
-// Lets nobody else write a file of this user's. False when that cannot be done.
-bool os_make_private_file(const char *path);
-// The open file belongs to this user or the administrator, and others cannot write it.
-bool os_is_trusted(int file);
 
 bool os_is_program(const char *path);
 bool os_is_terminal(int file);
@@ -75,22 +69,21 @@ int os_open_terminal(void);
 // Seconds by which this process's monotonic clock is ahead of the machine's, in a time namespace.
 double os_clock_offset(void);
 
-// Making the folder that os_is_private_folder accepts.
-
+// A name for this user's folder inside one that others may share.
+const char *os_user_folder_name(void);
+// A real folder, not a link, that only this user can write.
+bool os_is_private_folder(const char *path);
 // As folder_make, but a new folder is this user's alone, whatever its parent allows. On Linux, the
 // user's own folder is made private again if others were let in, and what they left is removed.
 bool os_make_private_folder(const char *path);
-
-// Where to keep files whose paths are written into build trees.
-
-// Folders that outlive a cleared cache and a restart, best first. None is in another user's home.
-Strings os_lasting_folders(void);
-// Whether builds can use the path in the ways in which they use a toolkit's own. On Linux that is
-// without quotes, in make, a shell, a CMake list and a comma-separated flag.
-bool os_is_plain_path(const char *path);
+// As file_open, but fails unless it is a regular file, not a link, that only this user can write.
+int os_open_private(const char *path, int flags);
+// Lets nobody else write a file of this user's. False when that cannot be done.
+bool os_make_private_file(const char *path);
+// The open file belongs to this user or the administrator, and others cannot write it.
+bool os_is_trusted(int file);
 
 // Whether a file that was found by walking up is part of the project, or may be a stranger's.
-
 typedef enum {
     OWNERSHIP_PROJECT,     // whoever can write it can change the project's other files too
     OWNERSHIP_STRANGER,    // another user put it in a shared folder

@@ -7,7 +7,7 @@
 #include "os/handoff.h"
 
 static const char call_name[] = "nvcc-shim";
-static const char seated_call_name[] = "nvcc-shim-seat"; // a call that is scheduled as one step
+static const char whole_call_name[] = "nvcc-shim-whole"; // a call that is scheduled as one step
 static const char step_name[] = "nvcc-shim-step";
 
 // Enough for a compile by a program under --run, whose host compiler calls the shim, and one more.
@@ -22,7 +22,7 @@ static unsigned count_calls(Ancestry ancestry) {
     unsigned in_this_call = 1;
     for (size_t i = 1; i < ancestry.count; i++) {
         const char *name = ancestry.items[i].name;
-        if (text_equal(name, call_name) || text_equal(name, seated_call_name))
+        if (text_equal(name, call_name) || text_equal(name, whole_call_name))
             calls += in_this_call++ % PROCESSES_IN_A_CALL == 0;
         else if (!text_equal(name, "ccache"))
             in_this_call = 0;
@@ -33,12 +33,12 @@ static unsigned count_calls(Ancestry ancestry) {
 // The outermost of the build tools that started one another.
 static uint64_t find_build(Ancestry ancestry) {
     Strings builders = STRINGS(BUILD_TOOLS);
-    Strings go_betweens = STRINGS(SHELLS, "cmake");
+    Strings wrappers = STRINGS(SHELLS, "cmake");
     uint64_t outermost = 0;
     VEC_EACH (process, &ancestry) {
         if (strings_contain(builders, process->name))
             outermost = process->identity;
-        else if (outermost && !strings_contain(go_betweens, process->name))
+        else if (outermost && !strings_contain(wrappers, process->name))
             break;
     }
     return outermost;
@@ -48,7 +48,7 @@ Nesting nesting_of(Ancestry ancestry) {
     Nesting nesting = {.depth = count_calls(ancestry), .build = find_build(ancestry)};
     for (size_t i = 1; i < ancestry.count; i++) {
         const char *name = ancestry.items[i].name;
-        nesting.under_step |= text_equal(name, step_name) || text_equal(name, seated_call_name);
+        nesting.under_step |= text_equal(name, step_name) || text_equal(name, whole_call_name);
         nesting.under_server |= text_equal(name, "sccache");
     }
     return nesting;
@@ -81,7 +81,7 @@ const char *nesting_enter_call(void) {
 
 void nesting_hold_core(bool holds, Variables *environment) {
     if (os_ancestry().count)
-        os_set_process_name(!is_call ? step_name : holds ? seated_call_name : call_name);
+        os_set_process_name(!is_call ? step_name : holds ? whole_call_name : call_name);
     else if (holds)
         variables_set(environment, CORE_VARIABLE, "1");
 }

@@ -8,7 +8,7 @@
 #include "os/child.h"
 #include "os/env.h"
 #include "os/file.h"
-#include "os/linux/process_tree.h"
+#include "os/linux/internal.h"
 #include "support/stand_in_nvcc.h"
 
 #define EACH_STATE_FILE "for f in $(find state -type f); do "

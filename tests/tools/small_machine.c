@@ -20,7 +20,7 @@
 #include "base/arena.h"
 #include "os/clock.h"
 #include "os/file.h"
-#include "os/linux/process_tree.h"
+#include "os/linux/internal.h"
 #include "os/path.h"
 
 enum { POLL_MS = 20, MAY_NOT_MOUNT = 77 };

@@ -24,16 +24,16 @@ Test(nesting, the_shims_of_one_call_count_once) {
     cr_assert_eq(among("nvcc-shim sh make").depth, 1);
     cr_assert_eq(among("nvcc-shim ccache " CALL "make").depth, 1);
     cr_assert_eq(among("nvcc-shim ccache " CALL STEP CACHED_CALL "make").depth, 2);
-    cr_assert_eq(among("nvcc-shim cxx nvcc nvcc-shim-seat a.out nvcc " CALL).depth, 3);
+    cr_assert_eq(among("nvcc-shim cxx nvcc nvcc-shim-whole a.out nvcc " CALL).depth, 3);
 }
 
 Test(nesting, shims_that_start_each_other_directly_still_add_up) {
     cr_assert_eq(among("nvcc-shim ccache " CACHED_CALL "ccache " CACHED_CALL).depth, 3);
 }
 
-Test(nesting, only_an_ancestor_with_a_seat_holds_a_core) {
+Test(nesting, only_an_ancestor_that_is_a_step_holds_a_core) {
     cr_assert(among("nvcc-shim " STEP CALL).under_step);
-    cr_assert(among("nvcc-shim cxx nvcc nvcc-shim-seat").under_step);
+    cr_assert(among("nvcc-shim cxx nvcc nvcc-shim-whole").under_step);
     cr_assert_not(among("nvcc-shim-step sh nvcc " CALL "a.out nvcc " CALL).under_step);
 }
 

@@ -1,4 +1,5 @@
-// Not uv_spawn, which forks, resets ignored signals, and cannot report a child's peak memory.
+// Starts children and waits for them. uv_spawn will not do: it forks, resets ignored signals, and
+// cannot report a child's peak memory.
 #include "os/child.h"
 
 #include <errno.h>
@@ -16,23 +17,17 @@
 
 #include "base/arena.h"
 #include "os/file.h"
-#include "os/linux/process_tree.h"
-#include "os/linux/signals.h"
-#include "os/linux/wakeup.h"
-#include "os/linux/watchdog.h"
-#include "os/stream.h"
-
-enum { TIME_TO_TIDY_MS = 200 };
+#include "os/linux/internal.h"
 
 // One of the child's streams, as the shim reads it.
 typedef struct {
     int reader; // -1 when inherited or finished
     int writer;
-} Tap;
+} Capture;
 
 struct ChildHandles {
     Launch launch;
-    Tap taps[2];
+    Capture captures[2];
     Pause pause;
     uint64_t mapped_bytes;
     bool ended;
@@ -54,13 +49,13 @@ static bool open_terminal(int ends[2]) {
     return true;
 }
 
-// A stream that cannot be tapped is inherited.
-static Tap open_tap(Stream stream, bool as_terminal) {
+// A stream that cannot be captured is inherited.
+static Capture open_capture(Stream stream, bool as_terminal) {
     int ends[2];
     if (stream == INHERIT || !((as_terminal && open_terminal(ends)) || pipe2(ends, O_CLOEXEC) == 0))
-        return (Tap){.reader = -1, .writer = -1};
+        return (Capture){.reader = -1, .writer = -1};
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
-    return (Tap){ends[0], ends[1]};
+    return (Capture){ends[0], ends[1]};
 }
 
 static void close_end(int *end) {
@@ -70,15 +65,15 @@ static void close_end(int *end) {
 }
 
 // Takes one block. False when there is nothing more for now.
-static bool read_tap(Child *child, int index) {
-    Tap *tap = &child->handles->taps[index];
-    if (tap->reader < 0)
+static bool read_capture(Child *child, int index) {
+    Capture *capture = &child->handles->captures[index];
+    if (capture->reader < 0)
         return false;
     char block[16384];
-    ssize_t size = read(tap->reader, block, sizeof block);
+    ssize_t size = read(capture->reader, block, sizeof block);
     if (size <= 0) {
         if (size == 0 || errno != EAGAIN)
-            close_end(&tap->reader);
+            close_end(&capture->reader);
         return false;
     }
     stream_deliver(&child->handles->launch, child, STDOUT_FILENO + index, block, (size_t)size);
@@ -87,28 +82,28 @@ static bool read_tap(Child *child, int index) {
 
 typedef struct {
     const Launch *launch;
-    const Tap *taps;
+    const Capture *captures;
     pid_t parent;
     int error;
-} Birth;
+} Spawning;
 
 // Runs in the child, on the parent's memory, while the parent is suspended.
 static int become_program(void *context) {
-    Birth *birth = context;
+    Spawning *spawning = context;
     // A watchdog finds the child's descendants through it, so then it must outlive this process.
     if (!watchdog_is_wanted())
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != birth->parent)
+    if (getppid() != spawning->parent)
         _exit(127);
-    if (birth->launch->no_input)
+    if (spawning->launch->no_input)
         dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     for (int i = 0; i < 2; i++)
-        if (birth->taps[i].writer >= 0)
-            dup2(birth->taps[i].writer, STDOUT_FILENO + i);
+        if (spawning->captures[i].writer >= 0)
+            dup2(spawning->captures[i].writer, STDOUT_FILENO + i);
     signals_restore();
     // Not execvp, which gcov wraps: on shared memory that would end the parent's counting.
-    execvpe(birth->launch->argv.items[0], (char *const *)birth->launch->argv.items, environ);
-    birth->error = errno;
+    execvpe(spawning->launch->argv.items[0], (char *const *)spawning->launch->argv.items, environ);
+    spawning->error = errno;
     _exit(127);
 }
 
@@ -116,28 +111,28 @@ int os_spawn(const Launch *launch, Child *child) {
     signals_catch();
     *child = (Child){.handles = NEW(struct ChildHandles)};
     child->handles->launch = *launch;
-    Tap *taps = child->handles->taps;
-    taps[0] = open_tap(launch->output, false);
-    taps[1] = open_tap(launch->errors, launch->errors_on_terminal);
+    Capture *captures = child->handles->captures;
+    captures[0] = open_capture(launch->output, false);
+    captures[1] = open_capture(launch->errors, launch->errors_on_terminal);
 
     // As posix_spawn does it, which cannot ask for a signal on the parent's death. execvp copies
     // argv to the stack to run a script with no #! line. Only the pages used are ever touched.
     size_t stack_size = (65536 + (launch->argv.count + 2) * sizeof(char *)) & -alignof(max_align_t);
     char *stack = malloc(stack_size);
-    Birth birth = {launch, taps, getpid(), 0};
+    Spawning spawning = {launch, captures, getpid(), 0};
     int flags = CLONE_VM | CLONE_VFORK | SIGCHLD;
     Variables undo = env_apply(launch->environment);
-    child->pid = stack ? clone(become_program, stack + stack_size, flags, &birth) : -1;
-    int error = child->pid < 0 ? errno : birth.error;
+    child->pid = stack ? clone(become_program, stack + stack_size, flags, &spawning) : -1;
+    int error = child->pid < 0 ? errno : spawning.error;
     env_apply(undo);
     free(stack);
 
     for (int i = 0; i < 2; i++) {
-        close_end(&taps[i].writer);
+        close_end(&captures[i].writer);
         if (error)
-            close_end(&taps[i].reader);
+            close_end(&captures[i].reader);
     }
-    if (birth.error)
+    if (spawning.error)
         waitpid(child->pid, NULL, 0);
     if (!error)
         watchdog_renew(child->pid);
@@ -160,9 +155,9 @@ static bool reap(Child *child, int options) {
         child->peak_bytes = resident - handles->mapped_bytes;
     // All that it wrote is in the pipes by now. A server that it started may keep them open.
     for (int i = 0; i < 2; i++) {
-        while (read_tap(child, i))
+        while (read_capture(child, i))
             continue;
-        close_end(&handles->taps[i].reader);
+        close_end(&handles->captures[i].reader);
     }
     return true;
 }
@@ -178,10 +173,10 @@ static int poll_until(struct pollfd *watched, nfds_t count, uint64_t deadline) {
     return ppoll(watched, count, deadline == UINT64_MAX ? NULL : &limit, signals_catch());
 }
 
-WaitResult os_wait(Child *child, Wakeup *bell, int timeout_ms) {
+WaitResult os_wait(Child *child, Wakeup *wakeup, int timeout_ms) {
     uint64_t deadline = deadline_after(timeout_ms);
-    Tap untapped[2] = {{.reader = -1}, {.reader = -1}};
-    Tap *taps = child ? child->handles->taps : untapped;
+    Capture none[2] = {{.reader = -1}, {.reader = -1}};
+    Capture *captures = child ? child->handles->captures : none;
     for (bool polled = false;; polled = true) {
         if (signals_cancellation())
             return WAIT_CANCELLED;
@@ -194,18 +189,18 @@ WaitResult os_wait(Child *child, Wakeup *bell, int timeout_ms) {
         if (polled && uv_hrtime() >= deadline)
             return WAIT_TIMED_OUT;
 
-        struct pollfd watched[] = {{.fd = taps[0].reader, .events = POLLIN},
-                                   {.fd = taps[1].reader, .events = POLLIN},
-                                   {.fd = bell ? bell->fifo : -1, .events = POLLIN}};
-        uint64_t watchdog_due = watchdog_attend();
+        struct pollfd watched[] = {{.fd = captures[0].reader, .events = POLLIN},
+                                   {.fd = captures[1].reader, .events = POLLIN},
+                                   {.fd = wakeup ? wakeup->fifo : -1, .events = POLLIN}};
+        uint64_t watchdog_due = watchdog_keep_running();
         if (poll_until(watched, COUNT_OF(watched),
                        watchdog_due < deadline ? watchdog_due : deadline) <= 0)
             continue;
         for (int i = 0; i < 2; i++)
             if (watched[i].revents)
-                read_tap(child, i);
-        char rings[256];
-        if (watched[2].revents && read(watched[2].fd, rings, sizeof rings) > 0)
+                read_capture(child, i);
+        char sent[256];
+        if (watched[2].revents && read(watched[2].fd, sent, sizeof sent) > 0)
             return WAIT_WOKEN;
     }
 }
@@ -213,8 +208,8 @@ WaitResult os_wait(Child *child, Wakeup *bell, int timeout_ms) {
 uint64_t os_measure(Child *child) {
     ArenaMark before = arena_mark();
     uint64_t held = 0;
-    Pids family = tree_of(child->pid);
-    VEC_EACH (member, &family) {
+    Pids tree = tree_of(child->pid);
+    VEC_EACH (member, &tree) {
         ProcessMemory memory = process_memory(*member);
         held += memory.private_bytes;
         if (memory.mapped_bytes > child->handles->mapped_bytes)
@@ -237,7 +232,7 @@ void os_kill(Child *child) {
     if (child->handles->ended)
         return;
     tree_end(child->pid);
-    uint64_t deadline = deadline_after(TIME_TO_TIDY_MS);
+    uint64_t deadline = deadline_after(GRACE_MS);
     while (!reap(child, WNOHANG) && uv_hrtime() < deadline)
         poll_until(NULL, 0, deadline);
     if (!child->handles->ended)

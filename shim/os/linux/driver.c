@@ -1,3 +1,4 @@
+// Looks for NVIDIA's driver in /dev, /proc and /sys.
 #include "base/arena.h"
 #include "base/hash.h"
 #include "os/file.h"
@@ -5,20 +6,15 @@
 
 // The files that show a usable driver. A container that was given no GPU still sees its host's
 // /proc and /sys, so those do not count.
-static const char *const signs[] = {
+static const char *const driver_files[] = {
     "/dev/nvidiactl",
     "/usr/lib/wsl/lib/libcuda.so.1", // WSL, whose driver is Windows'
     "/etc/nv_tegra_release",         // Jetson
 };
 
 static const char *read_line(const char *path) {
-    int file = file_open(path, UV_FS_O_RDONLY, 0);
-    if (file < 0)
-        return NULL;
-    char line[64];
-    int64_t size = file_read_at(file, line, sizeof line, -1);
-    file_close(file);
-    return size > 0 ? text_trim(text_copy(line, (size_t)size)) : NULL;
+    const char *line = file_read_short(path);
+    return *line ? text_trim(line) : NULL;
 }
 
 // By PCI address and model. The driver's own `information` files query the hardware, and take
@@ -33,13 +29,13 @@ static uint64_t hash_gpus(uint64_t hash, const char *root) {
 }
 
 Driver os_driver(const char *root) {
-    uint64_t sign = 0;
-    for (size_t i = 0; i < COUNT_OF(signs) && !sign; i++)
-        sign = file_stamp(text_format("%s%s", root, signs[i]));
-    if (!sign)
+    uint64_t stamp = 0;
+    for (size_t i = 0; i < COUNT_OF(driver_files) && !stamp; i++)
+        stamp = file_stamp(text_format("%s%s", root, driver_files[i]));
+    if (!stamp)
         return (Driver){0};
     const char *version = read_line(text_format("%s/sys/module/nvidia/version", root));
-    // The sign itself is made anew by a driver update, but a device node also by each boot.
-    uint64_t driver = version ? hash_text(0, version) : sign;
+    // The file itself is made anew by a driver update, but a device node also by each boot.
+    uint64_t driver = version ? hash_text(0, version) : stamp;
     return (Driver){.present = true, .version = version, .stamp = hash_gpus(driver, root)};
 }

@@ -1,4 +1,5 @@
-// Not libuv's functions, which miss a cgroup's ancestors and count its page cache as used.
+// Reads the memory and cores from /proc and the cgroup files. libuv's functions will not do: they
+// miss a cgroup's ancestors, and count its page cache as used.
 // Cgroups are expected where systemd and the container runtimes mount them.
 #include "os/machine.h"
 
@@ -46,12 +47,6 @@ struct MemorySources {
     VEC(LimitedGroup) groups;
 };
 
-// These files are made whole on each read, and the fields of interest come early.
-static const char *read_small(const char *path) {
-    char text[4096];
-    return text_copy(text, file_read_start(path, text, sizeof text));
-}
-
 // "max", "-1" and a missing file all mean no limit.
 static uint64_t number_or_unlimited(const char *text) {
     text += strspn(text, " \t");
@@ -59,7 +54,7 @@ static uint64_t number_or_unlimited(const char *text) {
 }
 
 static uint64_t read_number(const char *folder, const char *name) {
-    return number_or_unlimited(read_small(path_join(folder, name)));
+    return number_or_unlimited(file_read_short(path_join(folder, name)));
 }
 
 // The number on the line that starts with `name`.
@@ -75,62 +70,58 @@ static uint64_t meminfo_bytes(const char *meminfo, const char *name) {
     return kilobytes == unlimited ? unlimited : kilobytes * 1024;
 }
 
-static uint64_t least(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
 typedef struct {
     Strings folders; // this process's group, then each ancestor
     bool is_version_1;
-} Lineage;
+} Cgroups;
 
 // Each membership reads "4:cpu,cpuacct:/path", or "0::/path" for version 2.
-static Lineage lineage_of(const char *root, Strings memberships, const char *controller) {
-    Lineage lineage = {0};
+static Cgroups cgroups_of(const char *root, Strings memberships, const char *controller) {
+    Cgroups cgroups = {0};
     const char *group = NULL;
     VEC_EACH (line, &memberships) {
         const char *names = strchr(*line, ':');
         const char *path = names ? strchr(++names, ':') : NULL;
-        if (!path || lineage.is_version_1)
+        if (!path || cgroups.is_version_1)
             continue;
         Strings controllers = text_split(text_copy(names, (size_t)(path - names)), ",");
-        lineage.is_version_1 = strings_contain(controllers, controller);
-        if (lineage.is_version_1 || !controllers.count)
+        cgroups.is_version_1 = strings_contain(controllers, controller);
+        if (cgroups.is_version_1 || !controllers.count)
             group = path + 1;
     }
     if (!group || *group != '/')
-        return lineage;
+        return cgroups;
     // In a container the mount's top may be the group itself, and then only that folder exists.
     const char *mount =
-        text_format("%s/sys/fs/cgroup/%s", root, lineage.is_version_1 ? controller : "");
+        text_format("%s/sys/fs/cgroup/%s", root, cgroups.is_version_1 ? controller : "");
     for (;; group = path_parent(group)) {
-        strings_push(&lineage.folders, group[1] ? path_join(mount, group + 1) : mount);
+        strings_push(&cgroups.folders, group[1] ? path_join(mount, group + 1) : mount);
         if (!group[1])
-            return lineage;
+            return cgroups;
     }
 }
 
 // A container sees only a part of the tree. The true root of version 1 has a release_agent.
-static bool hides_ancestors(Lineage lineage) {
-    Strings folders = lineage.folders;
-    return lineage.is_version_1 && folders.count &&
+static bool hides_ancestors(Cgroups cgroups) {
+    Strings folders = cgroups.folders;
+    return cgroups.is_version_1 && folders.count &&
            !file_is_regular(path_join(folders.items[folders.count - 1], "release_agent"));
 }
 
-static void find_memory_limits(Machine *machine, Lineage lineage) {
-    const MemoryFiles *files = lineage.is_version_1 ? &version_1 : &version_2;
+static void find_memory_limits(Machine *machine, Cgroups cgroups) {
+    const MemoryFiles *files = cgroups.is_version_1 ? &version_1 : &version_2;
     machine->sources->files = files;
-    machine->sources->folders = lineage.folders;
+    machine->sources->folders = cgroups.folders;
     uint64_t physical = machine->total_bytes;
     uint64_t host = machine->memory_pool;
-    bool hidden = hides_ancestors(lineage);
-    VEC_EACH (folder, &lineage.folders) {
+    bool hidden = hides_ancestors(cgroups);
+    VEC_EACH (folder, &cgroups.folders) {
         uint64_t hard = read_number(*folder, files->limit);
         if (hidden)
-            hard = least(hard, field(read_small(path_join(*folder, "memory.stat")),
-                                     "hierarchical_memory_limit"));
+            hard = min_u64(hard, field(file_read_short(path_join(*folder, "memory.stat")),
+                                       "hierarchical_memory_limit"));
         uint64_t limit =
-            lineage.is_version_1 ? hard : least(hard, read_number(*folder, "memory.high"));
+            cgroups.is_version_1 ? hard : min_u64(hard, read_number(*folder, "memory.high"));
         if (limit >= physical)
             continue;
         VEC_PUSH(&machine->sources->groups,
@@ -145,7 +136,8 @@ static void find_memory_limits(Machine *machine, Lineage lineage) {
 }
 
 static uint64_t quota_cores(const char *folder, bool is_version_1) {
-    const char *text = read_small(path_join(folder, is_version_1 ? "cpu.cfs_quota_us" : "cpu.max"));
+    const char *text =
+        file_read_short(path_join(folder, is_version_1 ? "cpu.cfs_quota_us" : "cpu.max"));
     uint64_t quota = number_or_unlimited(text);
     if (quota == unlimited)
         return unlimited;
@@ -154,15 +146,15 @@ static uint64_t quota_cores(const char *folder, bool is_version_1) {
     return quota && period && period != unlimited ? (quota - 1) / period + 1 : unlimited;
 }
 
-static void find_cores(Machine *machine, Lineage lineage) {
+static void find_cores(Machine *machine, Cgroups cgroups) {
     cpu_set_t allowed[8] = {0}; // 8192 processors, the most that a kernel is built for
     bool known = sched_getaffinity(0, sizeof allowed, allowed) == 0;
     uint64_t cores =
         (uint64_t)(known ? CPU_COUNT_S(sizeof allowed, allowed) : sysconf(_SC_NPROCESSORS_ONLN));
     uint64_t pool = hash_bytes(0, allowed, sizeof allowed);
-    VEC_EACH (folder, &lineage.folders) {
-        uint64_t quota = quota_cores(*folder, lineage.is_version_1);
-        if (quota < cores && file_is_folder(*folder)) {
+    VEC_EACH (folder, &cgroups.folders) {
+        uint64_t quota = quota_cores(*folder, cgroups.is_version_1);
+        if (quota < cores) {
             cores = quota;
             pool = hash_number(pool, file_status(*folder).inode);
         }
@@ -173,7 +165,7 @@ static void find_cores(Machine *machine, Lineage lineage) {
 
 // Containers on one host have names of their own, but the same boot id.
 static uint64_t host_identity(const char *root) {
-    const char *boot = read_small(text_format("%s/proc/sys/kernel/random/boot_id", root));
+    const char *boot = file_read_short(text_format("%s/proc/sys/kernel/random/boot_id", root));
     char name[256] = "";
     if (!*boot)
         gethostname(name, sizeof name - 1);
@@ -183,14 +175,15 @@ static uint64_t host_identity(const char *root) {
 Machine os_machine(const char *root) {
     Machine machine = {.limit = "the machine's memory", .sources = NEW(struct MemorySources)};
     machine.sources->meminfo = text_format("%s/proc/meminfo", root);
-    machine.total_bytes = meminfo_bytes(read_small(machine.sources->meminfo), "MemTotal");
+    machine.total_bytes = meminfo_bytes(file_read_short(machine.sources->meminfo), "MemTotal");
     if (machine.total_bytes == unlimited)
         machine.total_bytes = uv_get_total_memory();
     machine.memory_pool = hash_number(host_identity(root), machine.total_bytes);
 
-    Strings memberships = text_split(read_small(text_format("%s/proc/self/cgroup", root)), "\n");
-    find_memory_limits(&machine, lineage_of(root, memberships, "memory"));
-    find_cores(&machine, lineage_of(root, memberships, "cpu"));
+    Strings memberships =
+        text_split(file_read_short(text_format("%s/proc/self/cgroup", root)), "\n");
+    find_memory_limits(&machine, cgroups_of(root, memberships, "memory"));
+    find_cores(&machine, cgroups_of(root, memberships, "cpu"));
     return machine;
 }
 
@@ -199,11 +192,11 @@ static uint64_t group_usage(const char *folder, const MemoryFiles *files) {
     uint64_t used = read_number(folder, files->usage);
     if (used == unlimited)
         return 0;
-    const char *statistics = read_small(path_join(folder, "memory.stat"));
+    const char *statistics = file_read_short(path_join(folder, "memory.stat"));
     for (size_t i = 0; i < COUNT_OF(files->cache_fields) && files->cache_fields[i]; i++) {
         uint64_t cache = field(statistics, files->cache_fields[i]);
         if (cache != unlimited)
-            used -= least(used, cache);
+            used -= min_u64(used, cache);
     }
     return used;
 }
@@ -211,18 +204,18 @@ static uint64_t group_usage(const char *folder, const MemoryFiles *files) {
 uint64_t os_available_memory(const Machine *machine) {
     const struct MemorySources *sources = machine->sources;
     ArenaMark before = arena_mark();
-    uint64_t available =
-        least(machine->total_bytes, meminfo_bytes(read_small(sources->meminfo), "MemAvailable"));
+    uint64_t available = min_u64(machine->total_bytes,
+                                 meminfo_bytes(file_read_short(sources->meminfo), "MemAvailable"));
     VEC_EACH (group, &sources->groups) {
         uint64_t used = group_usage(group->folder, sources->files);
-        available = least(available, group->limit - least(group->limit, used));
+        available = min_u64(available, group->limit - min_u64(group->limit, used));
     }
     arena_release(before);
     return available;
 }
 
 static bool can_swap(const struct MemorySources *sources, const LimitedGroup *group) {
-    uint64_t free_swap = meminfo_bytes(read_small(sources->meminfo), "SwapFree");
+    uint64_t free_swap = meminfo_bytes(file_read_short(sources->meminfo), "SwapFree");
     if (!free_swap || free_swap == unlimited)
         return false;
     // Version 1 limits the sum of memory and swap.
@@ -244,8 +237,8 @@ uint64_t os_memory_before_kill(const Machine *machine) {
         // Version 1 does not say how much of the kernel's memory is cache, and most of it can be.
         uint64_t kernel = read_number(group->folder, "memory.kmem.usage_in_bytes");
         if (kernel != unlimited)
-            used -= least(used, kernel);
-        left = least(left, group->hard_limit - least(group->hard_limit, used));
+            used -= min_u64(used, kernel);
+        left = min_u64(left, group->hard_limit - min_u64(group->hard_limit, used));
     }
     arena_release(before);
     return left;
@@ -256,6 +249,6 @@ uint64_t os_process_memory_limit(void) {
     struct rlimit data = space;
     getrlimit(RLIMIT_AS, &space);
     getrlimit(RLIMIT_DATA, &data);
-    uint64_t limit = least(space.rlim_cur, data.rlim_cur);
+    uint64_t limit = min_u64(space.rlim_cur, data.rlim_cur);
     return limit == RLIM_INFINITY ? unlimited : limit;
 }

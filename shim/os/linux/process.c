@@ -25,8 +25,7 @@ static unsigned long long number_at(const char *name_end, int field) {
 
 Process os_process(int pid) {
     enum { PARENT_FIELD = 2, START_TIME_FIELD = 20 };
-    char status[512]; // "PID (NAME) STATE PARENT ..."
-    status[file_read_start(entry_path(pid, "stat"), status, sizeof status - 1)] = '\0';
+    const char *status = file_read_short(entry_path(pid, "stat")); // "PID (NAME) STATE PARENT ..."
     const char *open = strchr(status, '(');
     const char *close = open ? strrchr(open, ')') : NULL;
     if (!close)

@@ -1,5 +1,4 @@
-#include "os/linux/process_tree.h"
-
+// The processes that descend from the shim, as /proc shows them.
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -8,15 +7,8 @@
 
 #include "base/arena.h"
 #include "os/file.h"
+#include "os/linux/internal.h"
 #include "os/process.h"
-
-enum { LARGEST_PROC_FILE = 8 << 20 };
-
-static Buffer read_proc(const char *path) {
-    Buffer content = {0};
-    file_read(path, LARGEST_PROC_FILE, &content);
-    return content;
-}
 
 // A /proc that belongs to another pid namespace would give the numbers of strangers.
 static bool proc_is_ours(void) {
@@ -31,40 +23,37 @@ static pid_t pid_in(const char *text) {
 }
 
 // For a kernel that was built without the lists of children. Each is found by its parent's number.
-static void search_for_children(pid_t parent, Pids *pids) {
+static Pids search_for_children(pid_t parent) {
+    Pids pids = {0};
     Strings names = folder_list("/proc");
     VEC_EACH (name, &names)
         if (pid_in(*name) && os_process(pid_in(*name)).parent == parent)
-            VEC_PUSH(pids, pid_in(*name));
+            VEC_PUSH(&pids, pid_in(*name));
+    return pids;
 }
 
 static const char *list_of_children(pid_t pid, pid_t thread) {
     return text_format("/proc/%d/task/%d/children", pid, thread);
 }
 
-static void add_children(pid_t pid, Pids *pids) {
+Pids tree_children(pid_t pid) {
     static enum { UNKNOWN, LISTED, UNLISTED } children_are;
+    Pids pids = {0};
     if (!proc_is_ours())
-        return;
+        return pids;
     if (children_are == UNKNOWN)
         children_are = file_is_regular(list_of_children(getpid(), getpid())) ? LISTED : UNLISTED;
-    if (children_are == UNLISTED) {
-        search_for_children(pid, pids);
-        return;
-    }
+    if (children_are == UNLISTED)
+        return search_for_children(pid);
     Strings threads = folder_list(text_format("/proc/%d/task", pid));
     VEC_EACH (thread, &threads) {
-        Buffer list = read_proc(list_of_children(pid, pid_in(*thread)));
+        Buffer list = {0};
+        file_read(list_of_children(pid, pid_in(*thread)), SIZE_MAX, &list);
         Strings children = text_split(buffer_text(list), " \n");
         VEC_EACH (child, &children)
-            VEC_PUSH(pids, pid_in(*child));
+            VEC_PUSH(&pids, pid_in(*child));
     }
-}
-
-Pids tree_children(pid_t pid) {
-    Pids children = {0};
-    add_children(pid, &children);
-    return children;
+    return pids;
 }
 
 // Each process gets `signal_first`, if any, before its children are listed.
@@ -74,9 +63,10 @@ static Pids walk(pid_t pid, int signal_first, Pids *childless) {
     for (size_t i = 0; i < pids.count; i++) {
         if (signal_first)
             kill(pids.items[i], signal_first);
-        size_t before = pids.count;
-        add_children(pids.items[i], &pids);
-        if (childless && pids.count == before)
+        Pids children = tree_children(pids.items[i]);
+        VEC_EACH (child, &children)
+            VEC_PUSH(&pids, *child);
+        if (childless && !children.count)
             VEC_PUSH(childless, pids.items[i]);
     }
     return pids;
@@ -87,7 +77,7 @@ Pids tree_of(pid_t pid) {
 }
 
 ProcessMemory process_memory(pid_t pid) {
-    Strings pages = text_split(buffer_text(read_proc(text_format("/proc/%d/statm", pid))), " ");
+    Strings pages = text_split(file_read_short(text_format("/proc/%d/statm", pid)), " ");
     if (pages.count < 3 || !proc_is_ours())
         return (ProcessMemory){0};
     uint64_t page = (uint64_t)getpagesize();
@@ -129,14 +119,14 @@ static bool is_alive(pid_t pid) {
 }
 
 bool tree_end_and_wait(pid_t pid) {
-    enum { POLL_MS = 2, TIME_TO_TIDY_MS = 200, LONGEST_DEATH_MS = 2000 };
+    enum { POLL_MS = 2, LONGEST_DEATH_MS = 2000 };
     if (getpgid(pid) != getpgrp() || !is_alive(pid))
         return false;
     Pids all = end(pid);
     int waited_ms = 0;
     VEC_EACH (member, &all) {
         for (; is_alive(*member) && waited_ms < LONGEST_DEATH_MS; waited_ms += POLL_MS) {
-            if (waited_ms >= TIME_TO_TIDY_MS)
+            if (waited_ms >= GRACE_MS)
                 tree_signal(*member, SIGKILL);
             uv_sleep(POLL_MS);
         }
@@ -157,7 +147,7 @@ static bool open_waking_pipe(pid_t pid, int ends[2]) {
     return true;
 }
 
-static bool note_stopped(pid_t pid, Pause *pause) {
+static bool remember_stopped(pid_t pid, Pause *pause) {
     for (size_t i = 0; i < pause->count; i++)
         if (pause->stopped[i].pid == pid)
             return true;
@@ -170,9 +160,9 @@ static bool note_stopped(pid_t pid, Pause *pause) {
 
 void tree_pause(pid_t pid, Pause *pause) {
     ArenaMark before = arena_mark();
-    Pids family = tree_of(pid);
-    VEC_EACH (member, &family)
-        if (note_stopped(*member, pause))
+    Pids tree = tree_of(pid);
+    VEC_EACH (member, &tree)
+        if (remember_stopped(*member, pause))
             kill(*member, SIGSTOP);
     arena_release(before);
 }

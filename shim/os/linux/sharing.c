@@ -1,3 +1,4 @@
+// Locks are open file description locks, and a wake-up is a FIFO.
 #include "os/sharing.h"
 
 #include <errno.h>
@@ -9,8 +10,7 @@
 
 #include "base/arena.h"
 #include "os/file.h"
-#include "os/linux/wakeup.h"
-#include "os/linux/watchdog.h"
+#include "os/linux/internal.h"
 #include "os/process.h"
 #include "os/system.h"
 
@@ -54,21 +54,21 @@ Wakeup *os_wakeup_listen(const char *path) {
     }
     if (fifo < 0)
         return NULL;
-    Wakeup *bell = NEW(Wakeup);
-    bell->fifo = fifo;
-    return bell;
+    Wakeup *wakeup = NEW(Wakeup);
+    wakeup->fifo = fifo;
+    return wakeup;
 }
 
-void os_wakeup_close(Wakeup *bell) {
-    if (bell)
-        close(bell->fifo);
+void os_wakeup_close(Wakeup *wakeup) {
+    if (wakeup)
+        close(wakeup->fifo);
 }
 
 void os_wakeup_send(const char *path) {
     int fifo = open_fifo(path);
     if (fifo < 0)
         return;
-    (void)!write(fifo, "", 1); // a full FIFO has been rung already
+    (void)!write(fifo, "", 1); // A full FIFO wakes its listener anyway.
     close(fifo);
 }
 

@@ -1,11 +1,11 @@
-#include "os/linux/signals.h"
-
+// The signals that the shim catches while it has children. One that came ignored stays ignored.
 #include <stdbool.h>
 #include <stddef.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/arena.h"
+#include "os/linux/internal.h"
 
 static const int caught[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD};
 
@@ -15,14 +15,14 @@ static sigset_t original_mask;
 static sigset_t waiting_mask;
 static volatile sig_atomic_t cancellation;
 
-static void note(int number) {
+static void record_signal(int number) {
     if (number != SIGCHLD && number != SIGXFSZ)
         cancellation = number;
 }
 
 void signals_survive_file_limit(void) {
     // Caught, not ignored, so that children get it as it came.
-    if (signal(SIGXFSZ, note) == SIG_IGN)
+    if (signal(SIGXFSZ, record_signal) == SIG_IGN)
         signal(SIGXFSZ, SIG_IGN);
 }
 
@@ -38,7 +38,7 @@ const sigset_t *signals_catch(void) {
     waiting_mask = original_mask;
     sigdelset(&waiting_mask, SIGCHLD);
 
-    struct sigaction action = {.sa_handler = note, .sa_flags = SA_NOCLDSTOP};
+    struct sigaction action = {.sa_handler = record_signal, .sa_flags = SA_NOCLDSTOP};
     for (size_t i = 0; i < COUNT_OF(caught); i++) {
         struct sigaction before;
         sigaction(caught[i], &action, &before);

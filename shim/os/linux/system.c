@@ -1,5 +1,7 @@
+// Linux's conventions and standard folders: the first half of os/system.h.
 #include "os/system.h"
 
+#include <ctype.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +11,7 @@
 #include "base/text.h"
 #include "os/env.h"
 #include "os/file.h"
-#include "os/linux/signals.h"
+#include "os/linux/internal.h"
 #include "os/path.h"
 
 const Platform os_platform = PLATFORM_LINUX;
@@ -49,21 +51,24 @@ const char *os_config_folder(void) {
     return xdg_folder("XDG_CONFIG_HOME", ".config");
 }
 
-// By the nearest folder that exists.
-static bool belongs_to_another_user(const char *path) {
-    struct stat status;
-    for (; stat(path, &status) != 0; path = path_parent(path))
-        if (text_equal(path, path_parent(path)))
-            return false;
+// `sudo -E` keeps the HOME of a user who could neither use nor remove what root put there.
+static bool belongs_to_another_user(const char *folder) {
+    struct stat status = {0};
+    while (stat(folder, &status) != 0 && !text_equal(path_parent(folder), folder))
+        folder = path_parent(folder);
     return status.st_uid != geteuid();
 }
 
 const char *os_cache_folder(void) {
     const char *folder = xdg_folder("XDG_CACHE_HOME", ".cache");
-    // `sudo -E` keeps the HOME of a user who could neither use nor remove what root put there.
     if (!folder || geteuid() != 0 || !belongs_to_another_user(folder))
         return folder;
     return file_is_folder("/var/tmp") ? "/var/tmp" : os_local_folder();
+}
+
+Strings os_lasting_folders(void) {
+    const char *data = xdg_folder("XDG_DATA_HOME", ".local/share");
+    return data && !belongs_to_another_user(data) ? STRINGS(data, "/var/tmp") : STRINGS("/var/tmp");
 }
 
 const char *os_local_folder(void) {
@@ -80,51 +85,11 @@ const char *os_temporary_folder(void) {
     return folder && *folder ? folder : "/tmp";
 }
 
-const char *os_user_folder_name(void) {
-    return text_format("nvcc-shim-%u", geteuid());
-}
-
-static bool only_owner_writes(const struct stat *status) {
-    return !(status->st_mode & (S_IWGRP | S_IWOTH));
-}
-
-static bool is_private(const struct stat *status) {
-    return status->st_uid == geteuid() && only_owner_writes(status);
-}
-
-bool os_is_private_folder(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && is_private(&status);
-}
-
-int os_open_private(const char *path, int flags) {
-    // Without O_NONBLOCK, a FIFO in the file's place would hang the open.
-    int file = file_open(path, flags | O_NOFOLLOW | O_NONBLOCK, 0600);
-    struct stat status;
-    if (file < 0 || (fstat(file, &status) == 0 && S_ISREG(status.st_mode) && is_private(&status)))
-        return file;
-    file_close(file);
-    return UV_EACCES;
-}
-
-bool os_make_private_file(const char *path) {
-    int file = file_open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK, 0);
-    if (file < 0)
-        return false;
-    struct stat status;
-    bool made = fstat(file, &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 1 &&
-                status.st_uid == geteuid() && fchmod(file, 0600) == 0;
-    file_close(file);
-    return made;
-}
-
-bool os_is_trusted(int file) {
-    struct stat status;
-    if (fstat(file, &status) != 0 || (status.st_uid != geteuid() && status.st_uid != 0))
-        return false;
-    // Many systems give each user a group of their own, and a umask that lets that group write.
-    bool own_group = geteuid() != 0 && status.st_gid == geteuid() && status.st_gid == getegid();
-    return own_group ? !(status.st_mode & S_IWOTH) : only_owner_writes(&status);
+bool os_is_plain_path(const char *path) {
+    for (const unsigned char *c = (const unsigned char *)path; *c; c++)
+        if (isascii(*c) && !isalnum(*c) && !strchr("/._-@", *c))
+            return false;
+    return true;
 }
 
 bool os_is_program(const char *path) {
@@ -145,8 +110,7 @@ int os_open_terminal(void) {
 
 double os_clock_offset(void) {
     // The first line is "monotonic SECONDS NANOSECONDS".
-    char offsets[128];
-    offsets[file_read_start("/proc/self/timens_offsets", offsets, sizeof offsets - 1)] = '\0';
+    const char *offsets = file_read_short("/proc/self/timens_offsets");
     char *rest;
     double seconds = (double)strtoll(offsets + strcspn(offsets, " "), &rest, 10);
     return seconds + (double)strtoll(rest, NULL, 10) / 1e9;

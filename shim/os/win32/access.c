@@ -1,11 +1,11 @@
-// Who owns a file, and who may write it: os/private_folder.h and the rest of os/system.h.
+// Who owns a file and who may write it: the second half of os/system.h.
 #include <aclapi.h>
 #include <sddl.h>
 
 #include "os/file.h"
 #include "os/path.h"
 #include "os/system.h"
-#include "os/win32/wide.h"
+#include "os/win32/internal.h"
 
 static PSID own_user(void) {
     static union {
@@ -115,4 +115,14 @@ bool os_make_private_folder(const char *path) {
     CreateDirectoryW(wide_from_text(path), &security);
     LocalFree(security.lpSecurityDescriptor);
     return file_is_folder(path);
+}
+
+Ownership os_ownership(const char *path, const char *start) {
+    (void)start;
+    int file = file_open(path, UV_FS_O_RDONLY, 0);
+    if (file < 0)
+        return OWNERSHIP_STRANGER;
+    bool is_trusted = os_is_trusted(file);
+    file_close(file);
+    return is_trusted ? OWNERSHIP_PROJECT : OWNERSHIP_OPEN_TO_ALL;
 }

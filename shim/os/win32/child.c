@@ -1,4 +1,5 @@
-// Not uv_spawn, which searches the current folder, and lets the child run before it is in a job.
+// Starts children and waits for them. uv_spawn will not do: it searches the current folder, and
+// lets the child run before it is in a job.
 #include "os/child.h"
 
 #include <stdio.h>
@@ -6,23 +7,18 @@
 
 #include "base/arena.h"
 #include "os/file.h"
-#include "os/win32/command.h"
-#include "os/win32/console.h"
-#include "os/win32/process_tree.h"
-#include "os/win32/tap.h"
-#include "os/win32/wakeup.h"
-#include "os/win32/wide.h"
+#include "os/win32/internal.h"
 
 struct ChildHandles {
     HANDLE process;
-    HANDLE family;
-    Tap taps[2];
+    HANDLE tree;
+    Capture captures[2];
     bool paused;
 };
 
 static HANDLE cancellation;
 
-static BOOL WINAPI note_cancellation(DWORD reason) {
+static BOOL WINAPI record_cancellation(DWORD reason) {
     SetEvent(cancellation);
     // When the window closes, the process ends as soon as this returns.
     if (reason != CTRL_C_EVENT && reason != CTRL_BREAK_EVENT)
@@ -35,7 +31,7 @@ static void catch_cancellation(void) {
     if (cancellation)
         return;
     cancellation = CreateEventW(NULL, TRUE, FALSE, NULL);
-    SetConsoleCtrlHandler(note_cancellation, TRUE);
+    SetConsoleCtrlHandler(record_cancellation, TRUE);
 }
 
 static HANDLE open_nothing(void) {
@@ -70,8 +66,8 @@ int os_spawn(const Launch *launch, Child *child) {
 
     HANDLE streams[] = {
         launch->no_input ? open_nothing() : NULL,
-        tap_open(&handles->taps[0], launch, child, FILE_STDOUT),
-        tap_open(&handles->taps[1], launch, child, FILE_STDERR),
+        capture_open(&handles->captures[0], launch, child, FILE_STDOUT),
+        capture_open(&handles->captures[1], launch, child, FILE_STDERR),
     };
     PROCESS_INFORMATION started;
     Variables undo = env_apply(launch->environment);
@@ -81,13 +77,13 @@ int os_spawn(const Launch *launch, Child *child) {
         if (streams[i])
             CloseHandle(streams[i]);
     if (error) {
-        tap_finish(&handles->taps[0]);
-        tap_finish(&handles->taps[1]);
+        capture_finish(&handles->captures[0]);
+        capture_finish(&handles->captures[1]);
         return error;
     }
     child->pid = (int)started.dwProcessId;
     handles->process = started.hProcess;
-    handles->family = tree_found(started.hProcess);
+    handles->tree = tree_create(started.hProcess);
     ResumeThread(started.hThread);
     CloseHandle(started.hThread);
     return 0;
@@ -99,8 +95,8 @@ static void reap(Child *child) {
     WaitForSingleObject(child->handles->process, INFINITE);
     GetExitCodeProcess(child->handles->process, &code);
     child->ending = (Ending){.code = code};
-    tap_finish(&child->handles->taps[0]);
-    tap_finish(&child->handles->taps[1]);
+    capture_finish(&child->handles->captures[0]);
+    capture_finish(&child->handles->captures[1]);
 }
 
 // The first of the handles that is set, or NULL once the time is up. Any of them may be NULL.
@@ -114,13 +110,13 @@ static HANDLE wait_for_any(const HANDLE *handles, size_t count, DWORD timeout_ms
     return first < present_count ? present[first] : NULL;
 }
 
-static HANDLE tap_event(const Child *child, int index) {
-    const Tap *tap = child ? &child->handles->taps[index] : NULL;
-    return tap && tap->reader ? tap->reading.hEvent : NULL;
+static HANDLE capture_event(const Child *child, int index) {
+    const Capture *capture = child ? &child->handles->captures[index] : NULL;
+    return capture && capture->reader ? capture->reading.hEvent : NULL;
 }
 
-WaitResult os_wait(Child *child, Wakeup *bell, int timeout_ms) {
-    enum { CANCELLATION, PROCESS, BELL, OUTPUT, ERRORS };
+WaitResult os_wait(Child *child, Wakeup *wakeup, int timeout_ms) {
+    enum { CANCELLATION, PROCESS, WAKEUP, OUTPUT, ERRORS };
     catch_cancellation();
     uint64_t deadline = uv_hrtime() / NANOSECONDS_PER_MS + (uint64_t)timeout_ms;
     for (bool waited = false;; waited = true) {
@@ -129,27 +125,29 @@ WaitResult os_wait(Child *child, Wakeup *bell, int timeout_ms) {
         if (!left && waited)
             return WAIT_TIMED_OUT;
         HANDLE watched[] = {
-            [CANCELLATION] = cancellation,      [PROCESS] = child ? child->handles->process : NULL,
-            [BELL] = bell ? bell->event : NULL, [OUTPUT] = tap_event(child, 0),
-            [ERRORS] = tap_event(child, 1),
+            [CANCELLATION] = cancellation,
+            [PROCESS] = child ? child->handles->process : NULL,
+            [WAKEUP] = wakeup ? wakeup->event : NULL,
+            [OUTPUT] = capture_event(child, 0),
+            [ERRORS] = capture_event(child, 1),
         };
         HANDLE set = wait_for_any(watched, COUNT_OF(watched), left);
         if (!set)
             return WAIT_TIMED_OUT;
         if (set == watched[CANCELLATION])
             return WAIT_CANCELLED;
-        if (set == watched[BELL] || !child)
+        if (set == watched[WAKEUP] || !child)
             return WAIT_WOKEN;
         if (set == watched[PROCESS]) {
             reap(child);
             return WAIT_ENDED;
         }
-        tap_read(&child->handles->taps[set == watched[ERRORS]]);
+        capture_read(&child->handles->captures[set == watched[ERRORS]]);
     }
 }
 
 uint64_t os_measure(Child *child) {
-    FamilyMemory memory = tree_memory(child->handles->family);
+    TreeMemory memory = tree_memory(child->handles->tree);
     if (memory.private_bytes > child->peak_bytes)
         child->peak_bytes = memory.private_bytes;
     if (memory.highest_bytes > child->peak_bytes)
@@ -160,12 +158,12 @@ uint64_t os_measure(Child *child) {
 void os_pause(Child *child, bool paused) {
     // Windows counts suspensions, and would want as many resumptions.
     if (paused != child->handles->paused)
-        tree_pause(child->handles->family, paused);
+        tree_pause(child->handles->tree, paused);
     child->handles->paused = paused;
 }
 
 void os_kill(Child *child) {
-    tree_kill(child->handles->family);
+    tree_kill(child->handles->tree);
     TerminateProcess(child->handles->process, STATUS_NO_MEMORY); // should it be in no job
     reap(child);
 }
@@ -194,7 +192,7 @@ size_t os_longest_command(void) {
 int os_exec(Strings argv, Variables environment) {
     env_apply(environment);
     fflush(NULL);
-    family_unguard();
+    watchdog_dismiss();
     Child child;
     int error = os_spawn(&(Launch){.argv = argv}, &child);
     if (error)
@@ -204,7 +202,7 @@ int os_exec(Strings argv, Variables environment) {
 }
 
 void os_end(Ending ending) {
-    family_unguard();
+    watchdog_dismiss();
     exit((int)ending.code);
 }
 

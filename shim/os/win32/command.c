@@ -1,5 +1,4 @@
-#include "os/win32/command.h"
-
+// From an argv to what CreateProcess takes.
 #include <string.h>
 
 #include "base/arena.h"
@@ -8,7 +7,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "os/system.h"
-#include "os/win32/wide.h"
+#include "os/win32/internal.h"
 
 enum { LONGEST_BATCH_LINE = 8191 };
 

@@ -1,5 +1,5 @@
-#include "os/win32/console.h"
-
+// Shows the shim's UTF-8 on a console. The console's code page is left alone, because every compile
+// in a build shares it. Instead the shim's own streams go through a thread that writes UTF-16.
 #include <fcntl.h>
 #include <io.h>
 #include <stdio.h>
@@ -7,6 +7,7 @@
 #include <uv.h>
 
 #include "os/file.h"
+#include "os/win32/internal.h"
 
 enum { BLOCK_SIZE = 4096 };
 
@@ -61,7 +62,7 @@ void console_divert(void) {
     if (!(console_is_behind(FILE_STDOUT) || console_is_behind(FILE_STDERR)) ||
         !CreatePipe(&reader, &writer, NULL, 0))
         return;
-    // One pipe serves both streams, so that their lines keep their order.
+    // One pipe is_server_work both streams, so that their lines keep their order.
     int pipe = _open_osfhandle((intptr_t)writer, _O_WRONLY | _O_BINARY);
     writer_thread = CreateThread(NULL, 0, show_all, reader, 0, NULL);
     for (int file = FILE_STDOUT; writer_thread && file <= FILE_STDERR; file++) {

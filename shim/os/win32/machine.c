@@ -1,3 +1,4 @@
+// Asks Windows for the memory and cores, within the limits of this process's job.
 #include "os/machine.h"
 
 #include <windows.h>
@@ -10,10 +11,6 @@ static MEMORYSTATUSEX memory_status(void) {
     MEMORYSTATUSEX status = {.dwLength = sizeof status};
     GlobalMemoryStatusEx(&status);
     return status;
-}
-
-static uint64_t least(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
 }
 
 // A container's limit is that of a job, which GlobalMemoryStatusEx leaves out. Windows tells only
@@ -75,9 +72,10 @@ Machine os_machine(const char *root) {
 uint64_t os_available_memory(const Machine *machine) {
     (void)machine;
     MEMORYSTATUSEX status = memory_status();
-    uint64_t available = least(status.ullAvailPageFile, status.ullAvailPhys);
+    uint64_t available = min_u64(status.ullAvailPageFile, status.ullAvailPhys);
     uint64_t limit = job_limit(JOB_OBJECT_LIMIT_JOB_MEMORY);
-    return limit == UINT64_MAX ? available : least(available, limit - least(limit, job_usage()));
+    return limit == UINT64_MAX ? available
+                               : min_u64(available, limit - min_u64(limit, job_usage()));
 }
 
 // At a job's limit an allocation fails, and nothing is killed.

@@ -1,3 +1,4 @@
+// COFF objects are not understood, so none has local functions.
 #include "os/object.h"
 
 LocalFunctions os_object_local_functions(const char *path) {

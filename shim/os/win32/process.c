@@ -7,7 +7,7 @@
 #include "base/arena.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "os/win32/wide.h"
+#include "os/win32/internal.h"
 
 // Windows has told a process's command line since 8.1, but no header names the question.
 enum { COMMAND_LINE_INFORMATION = 60, LONGEST_TEXT = 32768 };

@@ -1,5 +1,7 @@
-#include "os/win32/process_tree.h"
-
+// The processes that descend from the shim, as job objects list them.
+//
+// Servers are no part of a tree. cl starts mspdbsrv.exe, which all of the user's compiles then
+// share, so a job must never be ended as a whole.
 #include <psapi.h>
 #include <stdlib.h>
 #include <winternl.h>
@@ -10,8 +12,8 @@
 #include "os/env.h"
 #include "os/handoff.h"
 #include "os/path.h"
-#include "os/win32/console.h"
-#include "os/win32/wide.h"
+#include "os/process.h"
+#include "os/win32/internal.h"
 
 // In ntdll since Windows XP, but in no header.
 NTSTATUS NTAPI NtSuspendProcess(HANDLE process);
@@ -21,9 +23,9 @@ enum { MOST_MEMBERS = 1024, LONGEST_DEATH_MS = 5000 };
 
 typedef struct {
     HANDLE process;
-    ULONG_PTR pid;
-    ULONG_PTR parent;
-    bool serves;
+    int pid;
+    int parent;
+    bool is_server_work;
 } Member;
 
 typedef VEC(Member) Members;
@@ -37,7 +39,7 @@ static HANDLE new_job(DWORD limits) {
     return job;
 }
 
-// Holds every family, for os_end_orphans.
+// Holds every tree, for os_end_orphans.
 static HANDLE all_descendants(void) {
     static HANDLE job;
     if (!job)
@@ -45,48 +47,41 @@ static HANDLE all_descendants(void) {
     return job;
 }
 
-HANDLE tree_found(HANDLE process) {
-    HANDLE family = new_job(JOB_OBJECT_LIMIT_BREAKAWAY_OK);
+HANDLE tree_create(HANDLE process) {
+    HANDLE tree = new_job(JOB_OBJECT_LIMIT_BREAKAWAY_OK);
     // This one holds the child alone, and ends it when the shim dies. Its handle stays open.
-    HANDLE lifeline = new_job(JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_BREAKAWAY_OK |
-                              JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK);
+    HANDLE kill_on_close =
+        new_job(JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_BREAKAWAY_OK |
+                JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK);
     // Jobs nest in this order, and a grandchild leaves only the innermost.
     AssignProcessToJobObject(all_descendants(), process);
-    AssignProcessToJobObject(family, process);
-    AssignProcessToJobObject(lifeline, process);
-    return family;
-}
-
-static const char *program_name(HANDLE process) {
-    wchar_t path[4096] = L"";
-    QueryFullProcessImageNameW(process, 0, path, &(DWORD){COUNT_OF(path)});
-    return text_lower(path_name(wide_to_text(path)));
+    AssignProcessToJobObject(tree, process);
+    AssignProcessToJobObject(kill_on_close, process);
+    return tree;
 }
 
 static bool is_server(const Member *member) {
-    const char *name = program_name(member->process);
+    const char *program = os_process_program(member->pid);
+    const char *name = program ? text_lower(path_name(program)) : NULL;
     // The sccache that the shim itself starts is a client.
     return text_equal(name, "mspdbsrv.exe") ||
-           (text_equal(name, "sccache.exe") && member->parent != GetCurrentProcessId());
+           (text_equal(name, "sccache.exe") && member->parent != os_own_process());
 }
 
 static void add_member(HANDLE job, ULONG_PTR pid, Members *members) {
     DWORD rights = PROCESS_QUERY_INFORMATION | PROCESS_VM_READ | PROCESS_SUSPEND_RESUME |
                    PROCESS_TERMINATE | SYNCHRONIZE;
-    Member member = {.process = OpenProcess(rights, FALSE, (DWORD)pid), .pid = pid};
+    Member member = {.process = OpenProcess(rights, FALSE, (DWORD)pid), .pid = (int)pid};
     if (!member.process)
         return;
     // The number may have gone to a stranger since it was listed.
     BOOL in_job = FALSE;
-    PROCESS_BASIC_INFORMATION facts;
-    if (!IsProcessInJob(member.process, job, &in_job) || !in_job ||
-        NtQueryInformationProcess(member.process, ProcessBasicInformation, &facts, sizeof facts,
-                                  NULL)) {
+    if (!IsProcessInJob(member.process, job, &in_job) || !in_job) {
         CloseHandle(member.process);
         return;
     }
-    member.parent = facts.InheritedFromUniqueProcessId;
-    member.serves = is_server(&member);
+    member.parent = os_process(member.pid).parent;
+    member.is_server_work = is_server(&member);
     VEC_PUSH(members, member);
 }
 
@@ -96,14 +91,14 @@ static void mark_servers_descendants(Members members) {
         marked = false;
         VEC_EACH (member, &members)
             VEC_EACH (parent, &members)
-                if (parent->serves && member->parent == parent->pid && !member->serves)
-                    marked = member->serves = true;
+                if (parent->is_server_work && member->parent == parent->pid &&
+                    !member->is_server_work)
+                    marked = member->is_server_work = true;
     }
 }
 
 // Returns how many it visited.
-static size_t visit_family(HANDLE job, void (*visit)(HANDLE process, void *context),
-                           void *context) {
+static size_t visit_tree(HANDLE job, void (*visit)(HANDLE process, void *context), void *context) {
     ArenaMark before = arena_mark();
     DWORD size = sizeof(JOBOBJECT_BASIC_PROCESS_ID_LIST) + MOST_MEMBERS * sizeof(ULONG_PTR);
     JOBOBJECT_BASIC_PROCESS_ID_LIST *list = arena_alloc(size);
@@ -114,7 +109,7 @@ static size_t visit_family(HANDLE job, void (*visit)(HANDLE process, void *conte
     mark_servers_descendants(members);
     size_t visited = 0;
     VEC_EACH (member, &members) {
-        if (!member->serves) {
+        if (!member->is_server_work) {
             visit(member->process, context);
             visited++;
         }
@@ -125,7 +120,7 @@ static size_t visit_family(HANDLE job, void (*visit)(HANDLE process, void *conte
 }
 
 static void add_memory(HANDLE process, void *context) {
-    FamilyMemory *memory = context;
+    TreeMemory *memory = context;
     PROCESS_MEMORY_COUNTERS counters;
     if (!GetProcessMemoryInfo(process, &counters, sizeof counters))
         return;
@@ -135,24 +130,21 @@ static void add_memory(HANDLE process, void *context) {
         memory->highest_bytes = counters.PeakPagefileUsage;
 }
 
-FamilyMemory tree_memory(HANDLE job) {
-    FamilyMemory memory = {0};
-    visit_family(job, add_memory, &memory);
+TreeMemory tree_memory(HANDLE job) {
+    TreeMemory memory = {0};
+    visit_tree(job, add_memory, &memory);
     return memory;
 }
 
-static void suspend(HANDLE process, void *context) {
-    (void)context;
-    NtSuspendProcess(process);
-}
-
-static void resume(HANDLE process, void *context) {
-    (void)context;
-    NtResumeProcess(process);
+static void set_paused(HANDLE process, void *paused) {
+    if (*(bool *)paused)
+        NtSuspendProcess(process);
+    else
+        NtResumeProcess(process);
 }
 
 void tree_pause(HANDLE job, bool paused) {
-    visit_family(job, paused ? suspend : resume, NULL);
+    visit_tree(job, set_paused, &paused);
 }
 
 static void terminate(HANDLE process, void *context) {
@@ -165,7 +157,7 @@ void tree_kill(HANDLE job) {
     // Paused first, a process cannot report the death of another. It may just have started one.
     enum { MOST_PASSES = 20 };
     tree_pause(job, true);
-    for (int pass = 0; pass < MOST_PASSES && visit_family(job, terminate, NULL); pass++)
+    for (int pass = 0; pass < MOST_PASSES && visit_tree(job, terminate, NULL); pass++)
         continue;
 }
 
@@ -192,10 +184,10 @@ void os_watchdog_start(void (*clean_up)(const void *context), const void *contex
     const char *own_path = env_own_path();
     if (watchdog || !own_path)
         return;
-    HANDLE ward = inheritable_copy(GetCurrentProcess());
+    HANDLE watched = inheritable_copy(GetCurrentProcess());
     HANDLE job = inheritable_copy(all_descendants());
-    const char *line = text_format("nvcc-shim " WATCHDOG_ARGUMENT " %lu %lu", HandleToULong(ward),
-                                   HandleToULong(job));
+    const char *line = text_format("nvcc-shim " WATCHDOG_ARGUMENT " %lu %lu",
+                                   HandleToULong(watched), HandleToULong(job));
     STARTUPINFOW startup = {.cb = sizeof startup};
     PROCESS_INFORMATION started;
     console_restore();
@@ -206,22 +198,22 @@ void os_watchdog_start(void (*clean_up)(const void *context), const void *contex
         CloseHandle(started.hThread);
     }
     console_divert();
-    CloseHandle(ward);
+    CloseHandle(watched);
     CloseHandle(job);
 }
 
-void family_serve_if_watchdog(Strings arguments) {
+void watchdog_run_if_asked(Strings arguments) {
     if (arguments.count != 3 || !text_equal(arguments.items[0], WATCHDOG_ARGUMENT))
         return;
-    HANDLE ward = ULongToHandle(strtoul(arguments.items[1], NULL, 10));
+    HANDLE watched = ULongToHandle(strtoul(arguments.items[1], NULL, 10));
     HANDLE job = ULongToHandle(strtoul(arguments.items[2], NULL, 10));
     // A null job would mean the one that this process is in.
-    if (job && WaitForSingleObject(ward, INFINITE) == WAIT_OBJECT_0)
+    if (job && WaitForSingleObject(watched, INFINITE) == WAIT_OBJECT_0)
         tree_kill(job);
     exit(0);
 }
 
-void family_unguard(void) {
+void watchdog_dismiss(void) {
     if (!watchdog)
         return;
     terminate(watchdog, NULL);

@@ -1,3 +1,4 @@
+// Locks are byte ranges, and a wake-up is a named event.
 #include "os/sharing.h"
 
 #include <inttypes.h>
@@ -8,15 +9,14 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "os/system.h"
-#include "os/win32/wakeup.h"
-#include "os/win32/wide.h"
+#include "os/win32/internal.h"
 
 // Windows can test a lock only by taking it, and does not say whose it is. So each numbered lock is
 // three bytes, all held by its owner, and no test can make a free lock look taken.
 typedef enum {
-    CLAIM, // contested by those who want the lock
-    SIGN,  // tried by those who only want to know
-    PROOF, // touched by the owner alone, who can tell by unlocking it
+    CONTESTED, // contested by those who want the lock
+    TESTED,    // tried by those who only want to know
+    OWNED,     // touched by the owner alone, who can tell by unlocking it
     PART_COUNT,
 } Part;
 
@@ -39,32 +39,32 @@ static bool unlock(int file, uint32_t number, Part part) {
 }
 
 static bool is_own(int file, uint32_t number) {
-    return unlock(file, number, PROOF) && lock(file, number, PROOF, EXCLUSIVE);
+    return unlock(file, number, OWNED) && lock(file, number, OWNED, EXCLUSIVE);
 }
 
 LockResult os_try_lock(int file, uint32_t number) {
-    if (!lock(file, number, CLAIM, TRY | EXCLUSIVE)) {
+    if (!lock(file, number, CONTESTED, TRY | EXCLUSIVE)) {
         if (GetLastError() != ERROR_LOCK_VIOLATION)
             return LOCK_UNSUPPORTED;
         return is_own(file, number) ? LOCK_TAKEN : LOCK_BUSY;
     }
-    lock(file, number, SIGN, EXCLUSIVE);
-    lock(file, number, PROOF, EXCLUSIVE);
+    lock(file, number, TESTED, EXCLUSIVE);
+    lock(file, number, OWNED, EXCLUSIVE);
     return LOCK_TAKEN;
 }
 
 void os_unlock(int file, uint32_t number) {
-    unlock(file, number, PROOF);
-    unlock(file, number, SIGN);
-    unlock(file, number, CLAIM);
+    unlock(file, number, OWNED);
+    unlock(file, number, TESTED);
+    unlock(file, number, CONTESTED);
 }
 
 bool os_is_locked_by_other(int file, uint32_t number) {
     if (is_own(file, number))
         return false;
-    if (!lock(file, number, SIGN, TRY))
+    if (!lock(file, number, TESTED, TRY))
         return GetLastError() == ERROR_LOCK_VIOLATION;
-    unlock(file, number, SIGN);
+    unlock(file, number, TESTED);
     return false;
 }
 
@@ -78,14 +78,14 @@ Wakeup *os_wakeup_listen(const char *path) {
     HANDLE event = CreateEventW(NULL, FALSE, FALSE, event_name(path));
     if (!event)
         return NULL;
-    Wakeup *bell = NEW(Wakeup);
-    bell->event = event;
-    return bell;
+    Wakeup *wakeup = NEW(Wakeup);
+    wakeup->event = event;
+    return wakeup;
 }
 
-void os_wakeup_close(Wakeup *bell) {
-    if (bell)
-        CloseHandle(bell->event);
+void os_wakeup_close(Wakeup *wakeup) {
+    if (wakeup)
+        CloseHandle(wakeup->event);
 }
 
 void os_wakeup_send(const char *path) {

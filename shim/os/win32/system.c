@@ -1,3 +1,4 @@
+// Windows' conventions and standard folders: the first half of os/system.h.
 #include "os/system.h"
 
 #include <fcntl.h>
@@ -10,10 +11,7 @@
 #include "os/env.h"
 #include "os/file.h"
 #include "os/path.h"
-#include "os/win32/command.h"
-#include "os/win32/console.h"
-#include "os/win32/process_tree.h"
-#include "os/win32/wide.h"
+#include "os/win32/internal.h"
 
 const Platform os_platform = PLATFORM_WINDOWS;
 const Conventions os_conventions = {
@@ -41,7 +39,7 @@ Strings os_start(int argc, char **argv) {
     (void)argc;
     (void)argv;
     Strings arguments = windows_command_split(after_program_name(wide_to_text(GetCommandLineW())));
-    family_serve_if_watchdog(arguments);
+    watchdog_run_if_asked(arguments);
     for (int file = FILE_STDIN; file <= FILE_STDERR; file++)
         _setmode(file, _O_BINARY);
     setvbuf(stderr, NULL, _IONBF, 0); // msvcrt buffers it in a pipe
@@ -66,6 +64,17 @@ const char *os_config_folder(void) {
 
 const char *os_cache_folder(void) {
     return profile_folder("LOCALAPPDATA", "AppData\\Local");
+}
+
+// LOCALAPPDATA holds programs and their data as well as caches, so nobody clears it.
+Strings os_lasting_folders(void) {
+    return STRINGS(os_cache_folder());
+}
+
+// Toolkits are in "Program Files", so builds quote their paths.
+bool os_is_plain_path(const char *path) {
+    (void)path;
+    return true;
 }
 
 const char *os_local_folder(void) {

@@ -1,8 +1,8 @@
-#include "os/win32/wide.h"
-
+// The shim's text is UTF-8, and Windows' is UTF-16. Results live in the arena.
 #include <windows.h>
 
 #include "base/arena.h"
+#include "os/win32/internal.h"
 
 wchar_t *wide_from_text(const char *text) {
     int units = MultiByteToWideChar(CP_UTF8, 0, text, -1, NULL, 0);

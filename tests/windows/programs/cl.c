@@ -10,7 +10,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "os/system.h"
-#include "os/win32/wide.h"
+#include "os/win32/internal.h"
 
 // Wine's own exports, for reaching Linux.
 typedef char *(*UnixFileName)(const wchar_t *path);

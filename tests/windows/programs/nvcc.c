@@ -26,7 +26,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "os/system.h"
-#include "os/win32/wide.h"
+#include "os/win32/internal.h"
 
 // Read by Windows' own parser, so that the shim's quoting is not checked against itself.
 static Strings read_arguments(void) {

@@ -8,9 +8,7 @@
 #include "os/file.h"
 #include "os/message.h"
 #include "os/system.h"
-#include "os/win32/command.h"
-#include "os/win32/console.h"
-#include "os/win32/wide.h"
+#include "os/win32/internal.h"
 
 static BOOL WINAPI leave_to_program(DWORD reason) {
     return reason == CTRL_C_EVENT;

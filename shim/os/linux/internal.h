@@ -1,12 +1,36 @@
-// The processes that descend from the shim, as /proc shows them.
+// What the files of os/linux/ offer to each other.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <signal.h>
 #include <sys/types.h>
 
 #include "base/vec.h"
 
+// signals.c
+// A state file that passes `ulimit -f` then fails to be written, and does not end the shim.
+void signals_survive_file_limit(void);
+// Starts catching, and blocks what it catches: they arrive only inside ppoll, so none is missed.
+// Returns the mask to give ppoll.
+const sigset_t *signals_catch(void);
+// The signal that told the shim to stop, or 0.
+int signals_cancellation(void);
+// In a child, before exec: puts back what the shim itself was started with.
+void signals_restore(void);
+_Noreturn void signals_die_by(int number);
+
+// watchdog.c
+bool watchdog_is_wanted(void);
+// Names the one file that the clean-up needs.
+void watchdog_keep_open(int file);
+// A new child has started, which the watchdog must know of.
+void watchdog_renew(pid_t child);
+// Starts the watchdog if it is due or has been killed.
+// Returns when to call again, by uv_hrtime, or UINT64_MAX.
+uint64_t watchdog_keep_running(void);
+void watchdog_dismiss(void);
+
+// process_tree.c
+enum { GRACE_MS = 200 }; // for a process that was asked to end, before it is killed
 typedef VEC(pid_t) Pids;
 
 typedef struct {

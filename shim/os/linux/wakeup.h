@@ -1,5 +1,0 @@
-#pragma once
-
-struct Wakeup {
-    int fifo;
-};
