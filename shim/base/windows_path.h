@@ -2,7 +2,6 @@
 // platform that it runs on.
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "base/vec.h"

@@ -2,6 +2,8 @@
 //
 // Servers are no part of a tree. cl starts mspdbsrv.exe, which all of the user's compiles then
 // share, so a job must never be ended as a whole.
+#include "os/win32/internal.h"
+
 #include <psapi.h>
 #include <stdlib.h>
 #include <winternl.h>
@@ -13,7 +15,6 @@
 #include "os/handoff.h"
 #include "os/path.h"
 #include "os/process.h"
-#include "os/win32/internal.h"
 
 // In ntdll since Windows XP, but in no header.
 NTSTATUS NTAPI NtSuspendProcess(HANDLE process);
