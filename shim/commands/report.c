@@ -1,14 +1,12 @@
 // --report: the last build's slowest and hungriest files, and its timeline.
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/json.h"
 #include "commands/commands.h"
 #include "os/file.h"
 #include "os/message.h"
-#include "schedule/diary.h"
 #include "schedule/schedule.h"
 
 enum { ROWS = 10 };
@@ -16,76 +14,71 @@ enum { ROWS = 10 };
 typedef struct {
     double ran;
     double waited;
-    const DiaryEntry *hungriest;
+    const StepEvent *hungriest;
 } Compile;
 
 typedef VEC(Compile) Compiles;
 
-static double start_of(const DiaryEntry *entry) {
-    return entry->ended - entry->ran;
-}
-
-static int order(double a, double b) {
-    return (a > b) - (a < b);
+static double start_of(const StepEvent *event) {
+    return event->ended - event->ran;
 }
 
 static int by_call(const void *left, const void *right) {
-    const DiaryEntry *a = left;
-    const DiaryEntry *b = right;
-    return a->call != b->call ? (a->call < b->call ? -1 : 1) : strcmp(a->source, b->source);
+    const StepEvent *a = left;
+    const StepEvent *b = right;
+    return a->call != b->call ? COMPARE(a->call, b->call) : strcmp(a->source, b->source);
 }
 
 static int by_start(const void *a, const void *b) {
-    return order(start_of(a), start_of(b));
+    return COMPARE(start_of(a), start_of(b));
 }
 
 static int slowest_first(const void *a, const void *b) {
-    return order(((const Compile *)b)->ran, ((const Compile *)a)->ran);
+    return COMPARE(((const Compile *)b)->ran, ((const Compile *)a)->ran);
 }
 
 static int hungriest_first(const void *a, const void *b) {
-    return order(((const Compile *)b)->hungriest->peak, ((const Compile *)a)->hungriest->peak);
+    return COMPARE(((const Compile *)b)->hungriest->peak_bytes,
+                   ((const Compile *)a)->hungriest->peak_bytes);
 }
 
-static Compiles compiles_of(DiaryEntries build) {
+static Compiles compiles_of(StepEvents build) {
     VEC_SORT(&build, by_call);
     Compiles compiles = {0};
-    VEC_EACH (entry, &build) {
-        if (!compiles.count || by_call(entry, entry - 1))
-            VEC_PUSH(&compiles, (Compile){.hungriest = entry});
+    VEC_EACH (event, &build) {
+        if (!compiles.count || by_call(event, event - 1))
+            VEC_PUSH(&compiles, (Compile){.hungriest = event});
         Compile *compile = &compiles.items[compiles.count - 1];
-        compile->ran += entry->ran;
-        compile->waited += entry->waited;
-        if (entry->peak > compile->hungriest->peak)
-            compile->hungriest = entry;
+        compile->ran += event->ran;
+        compile->waited += event->waited;
+        if (event->peak_bytes > compile->hungriest->peak_bytes)
+            compile->hungriest = event;
     }
     return compiles;
 }
 
 static void print_table(const char *title, Compiles compiles,
                         int (*compare)(const void *, const void *)) {
-    if (!compiles.count)
-        return;
     VEC_SORT(&compiles, compare);
     printf("\n%s\n%9s %9s %8s  %-20s %s\n", title, "ran", "waited", "peak", "at step", "file");
     for (size_t i = 0; i < compiles.count && i < ROWS; i++) {
         const Compile *compile = &compiles.items[i];
         printf("%7.1f s %7.1f s %8s  %-20s %s\n", compile->ran, compile->waited,
-               text_megabytes(compile->hungriest->peak), compile->hungriest->step,
+               text_size(compile->hungriest->peak_bytes), compile->hungriest->step,
                compile->hungriest->source);
     }
 }
 
-static void print_report(DiaryEntries build) {
+static void print_report(StepEvents build) {
     double began = INFINITY;
     double ended = -INFINITY;
     double work = 0;
     unsigned restarts = 0;
-    VEC_EACH (entry, &build) {
-        began = fmin(began, start_of(entry) - entry->waited);
-        ended = fmax(ended, entry->ended);
-        work += entry->ran;
-        restarts += entry->restarts;
+    VEC_EACH (event, &build) {
+        began = fmin(began, start_of(event) - event->waited);
+        ended = fmax(ended, event->ended);
+        work += event->ran;
+        restarts += event->restarts;
     }
     Compiles compiles = compiles_of(build);
     printf("The last build took %.1f s. Compiles: %zu. Steps: %zu, %.1f at once on average, "
@@ -96,26 +89,27 @@ static void print_report(DiaryEntries build) {
 }
 
 // Chrome's trace event format. Each step takes the first row that is free.
-static const char *trace_of(DiaryEntries build) {
+static const char *trace_of(StepEvents build) {
     VEC_SORT(&build, by_start);
     VEC(double) busy_until = {0};
     json_t *events = json_array();
-    VEC_EACH (entry, &build) {
+    VEC_EACH (event, &build) {
         size_t row = 0;
-        while (row < busy_until.count && busy_until.items[row] > start_of(entry))
+        while (row < busy_until.count && busy_until.items[row] > start_of(event))
             row++;
         if (row == busy_until.count)
             VEC_PUSH(&busy_until, 0);
-        busy_until.items[row] = entry->ended;
-        json_t *details = json_pack("{s:f, s:f, s:i, s:b}", "peak_mb", round(entry->peak),
-                                    "waited_s", entry->waited, "restarts", (int)entry->restarts,
-                                    "failed", (int)entry->failed);
+        busy_until.items[row] = event->ended;
+        json_t *details =
+            json_pack("{s:f, s:f, s:i, s:b}", "peak_mb",
+                      round((double)event->peak_bytes / MEGABYTE), "waited_s", event->waited,
+                      "restarts", (int)event->restarts, "failed", (int)event->failed);
         json_array_append_new(
             events, json_pack("{s:o, s:o, s:s, s:I, s:I, s:i, s:I, s:o}", "name",
-                              json_text(text_format("%s: %s", entry->source, entry->step)), "cat",
-                              json_text(entry->step), "ph", "X", "ts",
-                              (json_int_t)llround((start_of(entry) - start_of(build.items)) * 1e6),
-                              "dur", (json_int_t)llround(entry->ran * 1e6), "pid", 1, "tid",
+                              json_text(text_format("%s: %s", event->source, event->step)), "cat",
+                              json_text(event->step), "ph", "X", "ts",
+                              (json_int_t)llround((start_of(event) - start_of(build.items)) * 1e6),
+                              "dur", (json_int_t)llround(event->ran * 1e6), "pid", 1, "tid",
                               (json_int_t)row + 1, "args", details));
     }
     json_t *trace = json_pack("{s:o}", "traceEvents", events);
@@ -141,17 +135,14 @@ int report_command(Strings arguments) {
     Settings settings;
     message_fatal_if(settings_load(FOR_INSPECTION, &settings));
 
-    DiaryEntries build = diary_last_build(settings.state_dir);
-    if (!build.count) {
+    StepEvents build = events_of_last_build(settings.state_dir);
+    if (build.count)
+        print_report(build);
+    else
         puts("No build has been recorded yet.");
-        if (trace)
-            write_trace(trace, "{\"traceEvents\":[]}\n");
-        return 0;
-    }
-    print_report(build);
-    if (trace) {
+    if (trace)
         write_trace(trace, trace_of(build));
+    if (trace && build.count)
         printf("\nOpen %s in Perfetto to see the timeline.\n", trace);
-    }
     return 0;
 }

@@ -5,7 +5,7 @@
 
 #include "os/env.h"
 
-// nvcc-shim --shim-step JOURNAL COMMAND...: how nvcc's steps come back through the shim.
+// nvcc-shim --shim-step CALL_FILE COMMAND...: how nvcc's steps come back through the shim.
 #define STEP_COMMAND "--shim-step"
 // nvcc-shim --smoke --as-child ...: the second shim, which builds and runs the smoke kernel.
 #define SMOKE_CHILD_ARGUMENT "--as-child"

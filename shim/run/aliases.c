@@ -1,12 +1,12 @@
+// Lets other files launch the kernels that a file offers, though its stubs are static.
+//
 // A static stub is a local symbol, so the file's own launches always reach its own kernel. A weak
 // symbol at the same address serves only the references that other files leave undefined.
-#include "run/aliases.h"
-
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "run/internal.h"
 
 typedef struct {
     const char *name;     // NULL unless it is a template that another file could name

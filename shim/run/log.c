@@ -1,23 +1,25 @@
-#include "run/log.h"
-
+// The `log` setting: one line of JSON for each call.
 #include <string.h>
 #include <time.h>
 
 #include "base/json.h"
+#include "os/clock.h"
 #include "os/env.h"
 #include "os/file.h"
 #include "os/message.h"
 #include "os/path.h"
+#include "run/internal.h"
 
-static json_t *steps_json(Journal steps) {
+static json_t *steps_json(FinishedSteps steps) {
     json_t *list = json_array();
     VEC_EACH (step, &steps) {
-        json_t *record = json_pack("{s:o, s:f, s:f, s:I, s:i}", "step", json_text(step->name),
-                                   "waited", step->cost.waited, "seconds", step->cost.ran,
-                                   "peak_mb", (json_int_t)(step->cost.peak_bytes >> 20), "restarts",
-                                   (int)step->cost.restarts);
-        if (*step->aliases)
-            json_object_set_new(record, "aliases", json_texts(text_split(step->aliases, " ")));
+        const StepEvent *event = &step->event;
+        json_t *record =
+            json_pack("{s:o, s:f, s:f, s:I, s:i}", "step", json_text(event->step), "waited",
+                      event->waited, "seconds", event->ran, "peak_mb",
+                      (json_int_t)(event->peak_bytes >> 20), "restarts", (int)event->restarts);
+        if (step->aliases.count)
+            json_object_set_new(record, "aliases", json_texts(step->aliases));
         if (step->weak_stubs)
             json_object_set_new(record, "weak_stubs", json_true());
         json_array_append_new(list, record);
@@ -25,7 +27,8 @@ static json_t *steps_json(Journal steps) {
     return list;
 }
 
-// One appending write, so that parallel calls do not mix. Flags can hold secrets.
+// One appending write, so that parallel calls do not mix. The file is private, because flags can
+// hold secrets.
 static int append_line(const char *path, const char *line) {
     int flags = OPEN_WRITE | OPEN_APPEND | OPEN_CREATE;
     int file = file_open(path, flags, 0600);
@@ -38,18 +41,20 @@ static int append_line(const char *path, const char *line) {
     return written ? 0 : OS_EIO;
 }
 
-void log_call(const Plan *plan, Journal steps, Ending ending, double seconds) {
+void log_call(const Run *run, Ending ending) {
+    const Plan *plan = run->plan;
     // Behind ccache, the outer shim writes the call's one line.
     if (!plan->settings->log || plan->callback.is_planned)
         return;
     json_t *rules = json_array();
     VEC_EACH (change, &plan->changes)
         json_array_append_new(rules, json_text(change->rule));
+    double seconds = (double)(clock_nanoseconds() - run->info.began) / 1e9;
     json_int_t code = ending.signal ? 128 + ending.signal : (json_int_t)ending.code;
     json_t *record =
         json_pack("{s:I, s:o, s:o, s:o, s:I, s:f, s:o}", "time", (json_int_t)time(NULL), "cwd",
                   json_text(env_working_folder()), "argv", json_texts(plan_argv(plan)), "rules",
-                  rules, "exit", code, "seconds", seconds, "steps", steps_json(steps));
+                  rules, "exit", code, "seconds", seconds, "steps", steps_json(run->steps));
     const char *line =
         text_format("%s\n", json_dumps(record, JSON_COMPACT | JSON_REAL_PRECISION(6)));
     int error = append_line(plan->settings->log, line);

@@ -13,5 +13,5 @@ _Noreturn void run_plan(const Plan *plan);
 // The memory that the plan's hungriest step is expected to need, and the budget, in one line.
 const char *run_describe_memory(const Plan *plan);
 
-// `nvcc-shim --shim-step JOURNAL COMMAND...`
+// Runs one of nvcc's steps. See STEP_COMMAND.
 int step_command(Strings arguments);

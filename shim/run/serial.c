@@ -1,38 +1,49 @@
-#include "run/serial.h"
-
+// Makes a threaded run of nvcc read like a serial one. By itself, nvcc would print in the order
+// that steps ended, repeat an error for each architecture, and exit with 255.
 #include <string.h>
 
 #include "base/arena.h"
-#include "os/child.h"
 #include "os/file.h"
 #include "os/handoff.h"
+#include "run/internal.h"
+
+// A dry run prints each step as the shell gets it. After STEP_COMMAND comes the call file's path.
+static NvccStep read_listed_step(const char *command) {
+    Strings words = {0};
+    while (*(command += strspn(command, " "))) {
+        Buffer word = {0};
+        text_take_word(&command, (Quoting){" ", "\"'", "\"\\$`"}, &word);
+        strings_push(&words, buffer_text(word));
+    }
+    return words.count > 2 ? nvcc_step_read(strings_after(words, 2)) : (NvccStep){0};
+}
 
 // Puts the steps in the order that a dry run lists them, up to the first that failed or did not
 // run. Returns false in the second case.
-static bool sort_as_listed(Strings serial_argv, Journal *journal) {
+static bool sort_as_listed(Strings serial_argv, FinishedSteps *steps) {
     Strings argv = STRINGS(serial_argv.items[0], "--dryrun");
     strings_append(&argv, strings_after(serial_argv, 1));
     Answer listing = process_ask(argv, -1);
     Strings lines = text_split(buffer_text(listing.errors), "\n");
-    Journal sorted = {0};
-    bool *listed = arena_alloc(journal->count);
+    FinishedSteps sorted = {0};
+    bool *listed = arena_alloc(steps->count);
     VEC_EACH (line, &lines) {
         const char *command = strstr(*line, " " STEP_COMMAND " ");
         if (!command)
             continue;
+        NvccStep step = read_listed_step(command);
         size_t i = 0;
-        while (i < journal->count && (listed[i] || !strstr(command, journal->items[i].program) ||
-                                      !strstr(command, journal->items[i].product)))
+        while (i < steps->count && (listed[i] || !nvcc_steps_match(&step, &steps->items[i].step)))
             i++;
-        if (i == journal->count)
+        if (i == steps->count)
             return false;
         listed[i] = true;
-        VEC_PUSH(&sorted, journal->items[i]);
-        if (!ending_is_success(journal->items[i].ending))
+        VEC_PUSH(&sorted, steps->items[i]);
+        if (!ending_is_success(steps->items[i].ending))
             break;
     }
     if (sorted.count)
-        *journal = sorted;
+        *steps = sorted;
     return sorted.count;
 }
 
@@ -60,10 +71,10 @@ bool serial_was_stopped(const Child *nvcc) {
            strstr(said, "nvcc: Interrupt");
 }
 
-bool serial_print(Strings serial_argv, Child *nvcc, Journal journal) {
+bool serial_print(Strings serial_argv, Child *nvcc, FinishedSteps steps) {
     size_t spoke = 0;
     bool step_failed = false;
-    VEC_EACH (step, &journal) {
+    VEC_EACH (step, &steps) {
         spoke += step->has_printed;
         step_failed |= !ending_is_success(step->ending);
     }
@@ -72,16 +83,16 @@ bool serial_print(Strings serial_argv, Child *nvcc, Journal journal) {
     // One of the steps that do not come through the shim has failed, or nvcc itself has.
     if (!succeeded && !step_failed && !was_stopped)
         return false;
-    if ((spoke > 1 || step_failed) && !sort_as_listed(serial_argv, &journal) && !succeeded &&
+    if ((spoke > 1 || step_failed) && !sort_as_listed(serial_argv, &steps) && !succeeded &&
         !was_stopped)
         return false;
 
     if (step_failed)
         nvcc->errors = without_repeats(nvcc->errors);
     serial_print_own(nvcc);
-    VEC_EACH (step, &journal) {
+    VEC_EACH (step, &steps) {
         if (step->has_printed)
-            journal_print(step->attempt, &nvcc->errors);
+            call_file_print(step->attempt, &nvcc->errors);
         if (!ending_is_success(step->ending))
             nvcc->ending =
                 (Ending){.code = step->ending.signal ? 128 + (uint32_t)step->ending.signal

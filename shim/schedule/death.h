@@ -1,11 +1,10 @@
-// Tells a step that ran out of memory from one that crashed or found an error, and says why it did.
+// Running out of memory: whether a step is about to, whether it did, and why. Pure.
 #pragma once
 
-#include <stdbool.h>
+#include "os/child.h"
+#include "schedule/entry.h"
 
-#include "schedule/schedule.h"
-
-// How a shell, and so nvcc, reports a SIGKILL.
+// How a shell reports a SIGKILL.
 enum { KILLED_EXIT_CODE = 137 };
 
 typedef enum {
@@ -17,18 +16,31 @@ typedef enum {
     DEATH_KILLED_OUTSIDE, // it was killed, although there was plenty
 } Death;
 
-// Whether it may have: a SIGKILL does not say who sent it.
-bool died_for_memory(const Child *child);
+// Globs for the lines with which a step's program reports a lack of memory. NULL ends each list.
+typedef struct {
+    const char *const *refusals; // it could not get memory
+    const char *const *kills;    // a child of its own was killed
+} MemorySigns;
 
-// In bytes, at the moment of a death.
+// In bytes.
 typedef struct {
     uint64_t total;
     uint64_t left;
     uint64_t held;          // by the step
     uint64_t process_limit; // os_process_memory_limit
-} DeathScene;
+} MemoryAtDeath;
 
-// Pure.
-Death death_cause(const Child *child, DeathScene scene);
-// Tells the user why a step whose cost has `out_of_memory` has failed the compile.
-void death_explain(const Settings *settings, const char *source, const char *step, StepCost cost);
+// Whether it may have: a SIGKILL does not say who sent it.
+bool died_for_memory(const Child *child, MemorySigns signs);
+Death death_cause(const Child *child, MemorySigns signs, MemoryAtDeath memory);
+uint64_t death_held_by_others(MemoryAtDeath memory);
+
+// When the kernel kills at a cgroup's limit, Kubernetes and systemd end the whole container or
+// shell. So the shim watches a lone step's headroom, and ends the step itself, as late as it can.
+typedef struct {
+    double left; // MB, at the last reading that differed from the one before
+    double used; // by the step at that time
+} Headroom;
+
+// Takes in a reading of the MB that are left. True when the step is about to use them up.
+bool headroom_is_used_up(Headroom *headroom, const LedgerEntry *entry, double left);

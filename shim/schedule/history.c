@@ -8,7 +8,7 @@
 #include "os/env.h"
 #include "os/file.h"
 #include "os/path.h"
-#include "schedule/forecast.h"
+#include "schedule/policy.h"
 #include "state/folder.h"
 #include "state/record.h"
 
@@ -23,11 +23,11 @@ typedef struct {
     float ramp;
     float duration;
     float input;
-} Remembered;
+} PastStep;
 
 // The newest first. With its checksum it fills 512 bytes.
 typedef struct {
-    Remembered steps[BUCKET_STEPS];
+    PastStep steps[BUCKET_STEPS];
 } Bucket;
 
 HistoryKey history_key(const char *source, uint64_t flags_hash, const char *step) {
@@ -51,7 +51,7 @@ static size_t read_bucket(int file, uint64_t key, Bucket *bucket) {
     return place;
 }
 
-static bool find(int file, uint64_t key, Remembered *step) {
+static bool find(int file, uint64_t key, PastStep *step) {
     Bucket bucket;
     *step = bucket.steps[read_bucket(file, key, &bucket)];
     return step->key == key;
@@ -61,14 +61,14 @@ Curve history_find(const char *state_dir, HistoryKey key, double input) {
     int file = state_open(state_dir, file_name);
     if (file < 0)
         return (Curve){0};
-    Remembered step;
+    PastStep step;
     bool found = find(file, key.exact, &step) ||
                  (find(file, key.loose, &step) && inputs_are_similar(step.input, input));
     file_close(file);
     return found ? (Curve){step.peak, step.ramp, step.duration} : (Curve){0};
 }
 
-static void remember(int file, Remembered step) {
+static void remember(int file, PastStep step) {
     Bucket bucket;
     size_t place = read_bucket(file, step.key, &bucket);
     memmove(&bucket.steps[1], &bucket.steps[0], place * sizeof step);
@@ -80,8 +80,8 @@ void history_learn(const char *state_dir, HistoryKey key, double input, Curve cu
     int file = state_open(state_dir, file_name);
     if (file < 0)
         return;
-    Remembered step = {key.exact, (float)curve.peak, (float)curve.ramp, (float)curve.duration,
-                       (float)input};
+    PastStep step = {key.exact, (float)curve.peak, (float)curve.ramp, (float)curve.duration,
+                     (float)input};
     remember(file, step);
     step.key = key.loose;
     remember(file, step);

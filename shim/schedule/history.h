@@ -1,9 +1,7 @@
-// What each step needed last time. docs/scheduling.md gives the file's format.
+// Remembers what each step needed last time. docs/scheduling.md gives the file's format.
 #pragma once
 
-#include <stdint.h>
-
-#include "schedule/seat.h"
+#include "schedule/entry.h"
 
 typedef struct {
     uint64_t exact; // this source in a folder of this name, with these flags, at this step

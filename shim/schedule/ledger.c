@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 #include <time.h>
 
 #include "base/arena.h"
@@ -16,21 +15,22 @@
 #include "state/store.h"
 
 typedef struct {
-    double heard;
-    Seat seat;
-} Entry;
+    double heard; // its last heartbeat
+    LedgerEntry entry;
+} Slot;
 
-// The file holds the gate's number, the notes, the samples, and then the seats.
+// The file holds the number of the lock for decisions, the header, the samples, and then the slots.
+// Locks are numbered too: one for each slot, then those for decisions, then one to test locking.
 enum {
-    NOTES_AT = sizeof(uint32_t),
-    SAMPLES_AT = NOTES_AT + RECORD_SIZE(Notes),
-    SEATS_AT = SAMPLES_AT + RECORD_SIZE(Samples),
-    MOST_SEATS = 16384,
-    GATES = 1024,
-    GATE_PATIENCE_MS = 100,
-    TRIAL_LOCK = MOST_SEATS + GATES,
-    // A new ledger takes room for some seats at once, so that it goes on working on a full disk.
-    FIRST_SIZE = SEATS_AT + 60 * RECORD_SIZE(Entry),
+    HEADER_AT = sizeof(uint32_t),
+    SAMPLES_AT = HEADER_AT + RECORD_SIZE(LedgerHeader),
+    SLOTS_AT = SAMPLES_AT + RECORD_SIZE(Samples),
+    MOST_SLOTS = 16384,
+    DECISION_LOCKS = 1024,
+    LOCK_TIMEOUT_MS = 100,
+    TEST_LOCK = MOST_SLOTS + DECISION_LOCKS,
+    // A new ledger takes room for some entries at once, so that it goes on working on a full disk.
+    FIRST_SIZE = SLOTS_AT + 60 * RECORD_SIZE(Slot),
 };
 
 static const char name_prefix[] = "ledger-";
@@ -73,9 +73,9 @@ static bool take_room(Ledger *ledger) {
 }
 
 static bool is_usable(Ledger *ledger) {
-    if (ledger->file < 0 || os_try_lock(ledger->file, TRIAL_LOCK) == LOCK_UNSUPPORTED)
+    if (ledger->file < 0 || os_try_lock(ledger->file, TEST_LOCK) == LOCK_UNSUPPORTED)
         return false;
-    return file_size(ledger->file) >= FIRST_SIZE || (!ledger->only_looks && take_room(ledger));
+    return file_size(ledger->file) >= FIRST_SIZE || (!ledger->read_only && take_room(ledger));
 }
 
 // A system's folder that is missing must not be made as one user's own.
@@ -83,16 +83,18 @@ static bool may_try(Strings roots, const char *const *root) {
     return root == roots.items || file_is_folder(*root);
 }
 
-static Ledger open_first(Strings roots, uint64_t memory_pool, bool only_looks) {
+static Ledger open_first(Strings roots, uint64_t memory_pool, bool read_only) {
     const char *name = text_format("%s2-%016" PRIx64, name_prefix, memory_pool);
-    Ledger ledger = {.name = name, .file = -1, .number = -1, .only_looks = only_looks};
+    Ledger ledger = {.name = name, .file = -1, .number = -1, .read_only = read_only};
     VEC_EACH (root, &roots) {
         if (!may_try(roots, root))
             continue;
         ledger.root = *root;
-        ledger.file = only_looks ? state_open_existing(*root, name) : state_open(*root, name);
+        ledger.file = read_only ? state_open_existing(*root, name) : state_open(*root, name);
         if (is_usable(&ledger))
             break;
+        debug_log("schedule: no ledger under %s: it needs a private folder, room and file locks",
+                  *root);
         ledger_close(&ledger);
     }
     return ledger;
@@ -102,12 +104,8 @@ Ledger ledger_find(Strings roots, uint64_t memory_pool) {
     return open_first(roots, memory_pool, false);
 }
 
-Ledger ledger_look(Strings roots, uint64_t memory_pool) {
+Ledger ledger_find_read_only(Strings roots, uint64_t memory_pool) {
     return open_first(roots, memory_pool, true);
-}
-
-Ledger ledger_open(const char *root, uint64_t memory_pool) {
-    return ledger_find(root ? STRINGS(root) : (Strings){0}, memory_pool);
 }
 
 // An empty file needs neither a lock nor room. A build that has no identity is told once an hour.
@@ -125,21 +123,24 @@ static bool is_first_to_warn(Strings roots, uint64_t build) {
 }
 
 void ledger_warn_of_none(Strings roots, uint64_t build) {
-    int stream = message_uncached_stream();
-    if (stream < 0 || !is_first_to_warn(roots, build))
+    if (message_uncached_stream() < 0 || !is_first_to_warn(roots, build))
         return;
     const char *text = text_format(
-        "nvcc-shim: warning: compiles are not scheduled, so a high -j can run out of memory: none "
-        "of %s offers a private folder with free space and file locks; set NVCC_SHIM_STATE_DIR to "
-        "one that does\n",
+        "compiles are not scheduled, so a high -j can run out of memory: none of %s offers a "
+        "private folder with free space and file locks; set NVCC_SHIM_STATE_DIR to one that does",
         text_join(roots, ", "));
-    file_write_at(stream, text, strlen(text), -1);
+    message_uncached("warning", text);
 }
 
 void ledger_close(Ledger *ledger) {
     if (ledger->file >= 0)
         file_close(ledger->file);
     ledger->file = -1;
+}
+
+static void give_up(Ledger *ledger, const char *reason) {
+    debug_log("schedule: the ledger %s, so this step runs unscheduled", reason);
+    ledger_close(ledger);
 }
 
 void ledger_lock(Ledger *ledger) {
@@ -150,126 +151,126 @@ void ledger_lock(Ledger *ledger) {
         if (turn != waited_for)
             waited_ms = 0;
         waited_for = turn;
-        ledger->gate = MOST_SEATS + turn % GATES;
-        LockResult result = os_try_lock(ledger->file, ledger->gate);
+        ledger->lock = MOST_SLOTS + turn % DECISION_LOCKS;
+        LockResult result = os_try_lock(ledger->file, ledger->lock);
         if (result == LOCK_TAKEN)
             return;
-        // A holder that takes this long has been stopped, so everybody moves on to the next gate.
+        // A holder that takes this long has been stopped, so everybody moves on to the next lock.
         turn++;
         if (result == LOCK_UNSUPPORTED ||
-            (waited_ms >= GATE_PATIENCE_MS && !file_write_at(ledger->file, &turn, sizeof turn, 0)))
-            ledger_close(ledger);
+            (waited_ms >= LOCK_TIMEOUT_MS && !file_write_at(ledger->file, &turn, sizeof turn, 0)))
+            give_up(ledger, "cannot be locked");
         clock_sleep(1);
     }
 }
 
 void ledger_unlock(const Ledger *ledger) {
     if (ledger->file >= 0)
-        os_unlock(ledger->file, ledger->gate);
+        os_unlock(ledger->file, ledger->lock);
 }
 
-static int64_t seat_offset(int64_t number) {
-    return SEATS_AT + number * (int64_t)RECORD_SIZE(Entry);
+static int64_t slot_offset(int64_t number) {
+    return SLOTS_AT + number * (int64_t)RECORD_SIZE(Slot);
 }
 
-static void clear_seat(const Ledger *ledger, int64_t number) {
+static void clear_slot(const Ledger *ledger, int64_t number) {
     static const char nothing[sizeof(uint64_t)];
-    file_write_at(ledger->file, nothing, sizeof nothing, seat_offset(number));
+    file_write_at(ledger->file, nothing, sizeof nothing, slot_offset(number));
 }
 
 static bool clear_if_dead(const Ledger *ledger, uint32_t number) {
     bool dead = !os_is_locked_by_other(ledger->file, number);
-    if (dead && !ledger->only_looks)
-        clear_seat(ledger, number);
+    if (dead && !ledger->read_only)
+        clear_slot(ledger, number);
     return dead;
 }
 
-typedef VEC(Entry) Entries;
+typedef VEC(Slot) Slots;
 
-static Entries read_entries(const Ledger *ledger) {
-    Entries entries = {0};
-    char block[64 * RECORD_SIZE(Entry)];
-    for (int64_t size = sizeof block; size == sizeof block && entries.count < MOST_SEATS;) {
-        size = file_read_at(ledger->file, block, sizeof block, seat_offset((int64_t)entries.count));
-        for (int64_t at = 0; at + (int64_t)RECORD_SIZE(Entry) <= size;
-             at += (int64_t)RECORD_SIZE(Entry)) {
-            Entry entry;
-            record_unpack(block + at, &entry, sizeof entry);
-            VEC_PUSH(&entries, entry);
+static Slots read_slots(const Ledger *ledger) {
+    Slots slots = {0};
+    char block[64 * RECORD_SIZE(Slot)];
+    for (int64_t size = sizeof block; size == sizeof block && slots.count < MOST_SLOTS;) {
+        size = file_read_at(ledger->file, block, sizeof block, slot_offset((int64_t)slots.count));
+        for (int64_t at = 0; at + (int64_t)RECORD_SIZE(Slot) <= size;
+             at += (int64_t)RECORD_SIZE(Slot)) {
+            Slot slot;
+            record_unpack(block + at, &slot, sizeof slot);
+            VEC_PUSH(&slots, slot);
         }
     }
-    return entries;
+    return slots;
 }
 
-Claims ledger_read(const Ledger *ledger, double patience) {
-    Claims claims = {0};
-    Entries entries = read_entries(ledger);
+Candidates ledger_read(const Ledger *ledger, double patience) {
+    Candidates candidates = {0};
+    Slots slots = read_slots(ledger);
     double now = monotonic_seconds();
-    for (uint32_t number = 0; number < entries.count; number++) {
-        const Entry *entry = &entries.items[number];
-        if (entry->seat.state == SEAT_EMPTY || entry->seat.tool >= TOOL_COUNT ||
-            number == ledger->number)
+    for (uint32_t number = 0; number < slots.count; number++) {
+        const Slot *slot = &slots.items[number];
+        if (slot->entry.state == STEP_ABSENT || number == ledger->number)
             continue;
-        double beat = (seat_has_started(&entry->seat) ? STARTED_BEAT_MS : WAITING_BEAT_MS) / 1e3;
-        double overdue = fabs(now - entry->heard) - beat;
+        double heartbeat =
+            (entry_has_started(&slot->entry) ? STARTED_HEARTBEAT_MS : WAITING_HEARTBEAT_MS) / 1e3;
+        double overdue = fabs(now - slot->heard) - heartbeat;
         if ((overdue > 0 && clear_if_dead(ledger, number)) || overdue > patience)
             continue;
-        VEC_PUSH(&claims, (Claim){.seat = &entry->seat, .number = number});
+        VEC_PUSH(&candidates, (Candidate){.entry = &slot->entry, .number = number});
     }
-    return claims;
+    return candidates;
 }
 
-static void take_seat(Ledger *ledger) {
-    Entries entries = read_entries(ledger);
-    for (uint32_t number = 0; number < MOST_SEATS; number++) {
-        bool listed = number < entries.count && entries.items[number].seat.state != SEAT_EMPTY;
+static void take_slot(Ledger *ledger) {
+    Slots slots = read_slots(ledger);
+    for (uint32_t number = 0; number < MOST_SLOTS; number++) {
+        bool listed = number < slots.count && slots.items[number].entry.state != STEP_ABSENT;
         if (!listed && os_try_lock(ledger->file, number) == LOCK_TAKEN) {
             ledger->number = number;
             return;
         }
     }
-    ledger_close(ledger);
+    give_up(ledger, "is full");
 }
 
-void ledger_publish(Ledger *ledger, const Seat *seat) {
+void ledger_publish(Ledger *ledger, const LedgerEntry *entry) {
     if (ledger->file >= 0 && ledger->number < 0)
-        take_seat(ledger);
+        take_slot(ledger);
     if (ledger->file < 0)
         return;
-    Entry entry = {monotonic_seconds(), *seat};
-    if (seat->state == SEAT_EMPTY)
-        clear_seat(ledger, ledger->number);
+    Slot slot = {monotonic_seconds(), *entry};
+    if (entry->state == STEP_ABSENT)
+        clear_slot(ledger, ledger->number);
     else
-        record_write(ledger->file, seat_offset(ledger->number), &entry, sizeof entry);
+        record_write(ledger->file, slot_offset(ledger->number), &slot, sizeof slot);
 }
 
-static const char *bell_path(const Ledger *ledger, int64_t number) {
+static const char *wakeup_path(const Ledger *ledger, int64_t number) {
     const char *folder = ledger->file >= 0 ? state_folder(ledger->root) : NULL;
     return folder ? path_join(folder, text_format("%s.%" PRId64, ledger->name, number)) : NULL;
 }
 
 Wakeup *ledger_listen(const Ledger *ledger) {
-    const char *path = bell_path(ledger, ledger->number);
+    const char *path = wakeup_path(ledger, ledger->number);
     return path ? os_wakeup_listen(path) : NULL;
 }
 
-bool ledger_ring(const Ledger *ledger, uint32_t number) {
+bool ledger_wake(const Ledger *ledger, uint32_t number) {
     if (clear_if_dead(ledger, number))
         return false;
-    const char *path = bell_path(ledger, number);
+    const char *path = wakeup_path(ledger, number);
     if (path)
         os_wakeup_send(path);
     return true;
 }
 
-Notes ledger_notes(const Ledger *ledger) {
-    Notes notes;
-    record_read(ledger->file, NOTES_AT, &notes, sizeof notes);
-    return notes;
+LedgerHeader ledger_header(const Ledger *ledger) {
+    LedgerHeader header;
+    record_read(ledger->file, HEADER_AT, &header, sizeof header);
+    return header;
 }
 
-bool ledger_write_notes(const Ledger *ledger, const Notes *notes) {
-    return record_write(ledger->file, NOTES_AT, notes, sizeof *notes);
+bool ledger_write_header(const Ledger *ledger, const LedgerHeader *header) {
+    return record_write(ledger->file, HEADER_AT, header, sizeof *header);
 }
 
 void ledger_samples(const Ledger *ledger, Samples *samples) {

@@ -1,41 +1,40 @@
-// The file in which the shims of one memory pool list their steps.
+// The ledger is the file in which the shims that share a machine's memory list their steps.
 //
-// A seat belongs to whoever holds its lock, and only its owner writes it. Everything in the file
-// has a checksum, and owners keep writing their seats, so a damaged ledger mends itself. Without a
-// ledger, each function acts as if this step were the only one.
+// Each step has one entry, which belongs to whoever holds its file lock. Only the owner writes it,
+// again and again as a heartbeat. Every part has a checksum, so a damaged ledger is soon whole
+// again. Without a ledger, each function acts as if this step were the only one.
 #pragma once
-
-#include <stdbool.h>
 
 #include "os/sharing.h"
 #include "schedule/policy.h"
 #include "settings/settings.h"
 
-// How often an owner must publish its seat. One that falls silent, as after Ctrl-Z, is passed over.
-enum { STARTED_BEAT_MS = 100, WAITING_BEAT_MS = 1500 };
+// How often an owner must publish its entry. One that falls silent, as after Ctrl-Z, is passed
+// over.
+enum { STARTED_HEARTBEAT_MS = 100, WAITING_HEARTBEAT_MS = 1500 };
 
-// What one review leaves for the next. Times are on the monotonic clock.
+// What one snapshot leaves for the next. Times are on the monotonic clock.
 typedef struct {
-    double reviewed;
-    double spare;
+    double decided;  // when the policy last ran
+    double spare;    // the MB that it found spare
     double measured; // when `available` was read
     double available;
-    double falling;
+    double falling;         // MB a second
     double reading;         // the latest `available`, however soon after the one before
     double used_at_reading; // by all steps, when it first showed
-    double evicted;
-    double after_eviction; // what was available then
-    int64_t called;        // a seat that must act, in case its bell is gone; or -1
-    uint64_t explained;    // a long wait has been, since the ledger was last empty
-} Notes;
+    double evicted;         // when a step last was
+    double after_eviction;  // what was available then
+    int64_t woken;          // a step that must act, in case its wake-up was lost; or -1
+    uint64_t explained;     // the user has been told of a long wait since the ledger was last empty
+} LedgerHeader;
 
 typedef struct {
     const char *root;
     const char *name;
-    int64_t number; // of this step's seat; -1 until it has one
+    int64_t number; // of this step's entry; -1 until it has one
     int file;       // negative when there is no ledger
-    uint32_t gate;  // the lock that ledger_lock took
-    bool only_looks;
+    uint32_t lock;  // the lock that ledger_lock took
+    bool read_only;
 } Ledger;
 
 // On the machine's monotonic clock, whichever time namespace this process is in.
@@ -48,9 +47,7 @@ Strings ledger_roots(const Settings *settings);
 // The ledger under the first root that has a private folder, room and file locks.
 Ledger ledger_find(Strings roots, uint64_t memory_pool);
 // The same one if it exists, for a reader that makes and writes nothing.
-Ledger ledger_look(Strings roots, uint64_t memory_pool);
-// Under this root or nowhere.
-Ledger ledger_open(const char *root, uint64_t memory_pool);
+Ledger ledger_find_read_only(Strings roots, uint64_t memory_pool);
 // Warns, once in a build, that none of the roots has a ledger.
 void ledger_warn_of_none(Strings roots, uint64_t build);
 void ledger_close(Ledger *ledger);
@@ -59,16 +56,16 @@ void ledger_close(Ledger *ledger);
 void ledger_lock(Ledger *ledger);
 void ledger_unlock(const Ledger *ledger);
 
-// The other live steps, but for those more than `patience` seconds late with their beat.
-Claims ledger_read(const Ledger *ledger, double patience);
-// Takes a seat the first time. An empty seat gives it up.
-void ledger_publish(Ledger *ledger, const Seat *seat);
+// The other live steps, but for those more than `patience` seconds late with their heartbeat.
+Candidates ledger_read(const Ledger *ledger, double patience);
+// Takes an entry the first time. An empty entry gives it up.
+void ledger_publish(Ledger *ledger, const LedgerEntry *entry);
 
 Wakeup *ledger_listen(const Ledger *ledger);
-// Wakes a seat's owner. False when it has died, and then the seat is cleared.
-bool ledger_ring(const Ledger *ledger, uint32_t number);
+// Wakes an entry's owner. False when it has died, and then the entry is cleared.
+bool ledger_wake(const Ledger *ledger, uint32_t number);
 
-Notes ledger_notes(const Ledger *ledger);
-bool ledger_write_notes(const Ledger *ledger, const Notes *notes);
+LedgerHeader ledger_header(const Ledger *ledger);
+bool ledger_write_header(const Ledger *ledger, const LedgerHeader *header);
 void ledger_samples(const Ledger *ledger, Samples *samples);
 void ledger_write_samples(const Ledger *ledger, const Samples *samples);

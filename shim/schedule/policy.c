@@ -1,224 +1,259 @@
+// Decides which steps run, in two parts: `guard` keeps the started steps inside memory, and `admit`
+// starts queued ones. The constants trade speed against the risk of a kill, which
+// `make bench-simulation` shows for any change to them.
 #include "schedule/policy.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-#include "schedule/timeline.h"
 
 // Seconds from a change in memory until a pause takes hold, on a busy machine.
 static const double reaction = 0.1;
 // A step queues as if it had arrived this many of its own durations earlier, so that long steps
 // start first, and short ones are passed over only for a bounded time.
 static const double head_start = 4;
-// Seconds after which a step's own pace says more than its neighbours' did.
+// The same in seconds for each level of priority: enough to pass steps that last a second longer.
+static const double priority_head_start = 5;
+
+// A curve that jumps to its peak counts as rising for this many seconds, so its slope is finite.
+static const double shortest_ramp = 0.01;
+// Steps are expected a little late, because it costs more to count on memory too early.
+static const double duration_margin = 1.03;
+// Seconds after which a step's own pace says more than that of similar steps.
 static const double under_way = 0.3;
+// A step that grows at less than this share of its average pace has levelled off.
+static const double climbing_share = 0.2;
+// A duration that is worked out from a step's pace is rough, so only this share of it is counted.
+static const double pace_discount = 0.9;
+// An overdue step is expected to last for this share of its time so far, since it may end soon.
+static const double overdue_share = 0.1;
+
+// An eviction costs a restart, of so many seconds, and the victim's work. Only a share of that work
+// counts, because the victim would otherwise often sit paused.
+static const double restart_cost = 0.5;
+static const double lost_work_share = 0.3;
+// With this share of the reserve gone, pauses have failed, and steps are evicted at any cost.
+static const double urgent_share = 0.5;
+
+// Steps and the machine are measured at different moments. So memory may seem to fall this many
+// times as fast as the steps grow, before other programs are held to be the cause.
+static const double growth_noise = 1.3;
+// What other programs take is set aside for two reactions: one to notice and one to act. At most
+// this many reserves are set aside, so that one sudden fall does not empty the machine.
+static const double surge_reactions = 2;
+static const double most_surge_reserves = 4;
 
 typedef struct {
-    Claims started; // the most work done first
-    Claims queue;
+    Candidates started; // the most work done first
+    Candidates queue;
     double capacity; // MB for all steps together
     double spare;    // what they do not hold yet
     double surge;    // MB that other programs may take before the steps can react
-} Review;
+} SchedulingPass;
 
-static double rank(const Claim *claim) {
-    const Seat *seat = claim->seat;
-    return seat_has_started(seat) ? -seat->ran
-                                  : seat->arrived - head_start * claim->forecast.curve.duration;
+static double rank(const Candidate *candidate) {
+    const LedgerEntry *entry = candidate->entry;
+    if (entry_has_started(entry))
+        return -entry->ran;
+    return entry->arrived - head_start * candidate->forecast.curve.duration -
+           priority_head_start * entry->priority;
 }
 
-static int compare_claims(const void *left, const void *right) {
-    const Claim *a = left;
-    const Claim *b = right;
-    if (seat_has_started(a->seat) != seat_has_started(b->seat))
-        return seat_has_started(a->seat) ? -1 : 1;
-    if (rank(a) != rank(b))
-        return rank(a) < rank(b) ? -1 : 1;
-    return a->number < b->number ? -1 : 1;
+static int compare_candidates(const void *left, const void *right) {
+    const Candidate *a = left;
+    const Candidate *b = right;
+    if (entry_has_started(a->entry) != entry_has_started(b->entry))
+        return entry_has_started(a->entry) ? -1 : 1;
+    return rank(a) != rank(b) ? COMPARE(rank(a), rank(b)) : COMPARE(a->number, b->number);
 }
 
-static Course course_of(const Claim *claim, double capacity) {
-    const Seat *seat = claim->seat;
-    Curve curve = claim->forecast.curve;
-    double slope = fmax(curve.peak / fmax(curve.ramp, 0.01), seat->growth);
-    double duration = 1.03 * curve.duration;
-    if (claim->forecast.basis != BASIS_HISTORY && seat->ran > under_way) {
-        slope = seat->growth;
-        bool still_climbing = seat->growth > 0.2 * seat->used / seat->ran;
+static Demand demand_of(const Candidate *candidate, double capacity) {
+    const LedgerEntry *entry = candidate->entry;
+    Curve curve = candidate->forecast.curve;
+    double slope = fmax(curve.peak / fmax(curve.ramp, shortest_ramp), entry->growth);
+    double duration = duration_margin * curve.duration;
+    if (!candidate->forecast.from_history && entry->ran > under_way) {
+        slope = entry->growth;
+        bool still_climbing = entry->growth > climbing_share * entry->used / entry->ran;
         if (still_climbing) {
-            double ramp = seat->ran + (curve.peak - seat->used) / seat->growth;
-            duration = fmax(duration, 0.9 * ramp / USUAL_RAMP);
+            double ramp = entry->ran + (curve.peak - entry->used) / entry->growth;
+            duration = fmax(duration, pace_discount * ramp / USUAL_RAMP);
         }
     }
     // A step that is larger than the machine still gets its turn, with nothing beside its peak.
-    double peak = seat->alone ? capacity : fmin(curve.peak, capacity);
-    return (Course){
-        .from = seat->alone ? capacity : seat->used,
+    double peak = entry->alone ? capacity : fmin(curve.peak, capacity);
+    return (Demand){
+        .from = entry->alone ? capacity : entry->used,
         .slope = slope,
-        .peak = fmax(peak, seat->used),
-        .remaining = fmax(duration - seat->ran, 0.1 * seat->ran), // an overdue step may end soon
+        .peak = fmax(peak, entry->used),
+        .remaining = fmax(duration - entry->ran, overdue_share * entry->ran),
     };
 }
 
 // What admission sets aside. A step that cannot be measured can be neither followed nor paused, so
 // it holds its whole peak for as long as it lasts.
-static Course booking_of(const Claim *claim, double capacity) {
-    Course course = course_of(claim, capacity);
-    if (claim->seat->elsewhere)
-        course = (Course){.from = course.peak, .peak = course.peak, .remaining = INFINITY};
-    return course;
+static Demand reservation_of(const Candidate *candidate, double capacity) {
+    Demand demand = demand_of(candidate, capacity);
+    if (candidate->entry->elsewhere)
+        demand = (Demand){.from = demand.peak, .peak = demand.peak, .remaining = INFINITY};
+    return demand;
 }
 
-// Shares out the spare memory by seniority, and pauses the growing steps for which none is left.
-// Returns the most senior of those, or NULL.
-static const Claim *pause_juniors(const Review *review) {
-    const Claim *blocked = NULL;
-    double spare = review->spare - review->surge;
-    VEC_EACH (claim, &review->started) {
-        if (claim->verdict == VERDICT_EVICT)
+// Shares out the spare memory, first to the steps that have done the most work, and pauses the
+// growing steps for which none is left. Returns the first of those, or NULL.
+static const Candidate *pause_where_short(const SchedulingPass *pass) {
+    const Candidate *blocked = NULL;
+    double spare = pass->spare - pass->surge;
+    VEC_EACH (candidate, &pass->started) {
+        if (candidate->decision == DECISION_EVICT)
             continue;
-        spare -= claim->seat->growth * reaction;
-        bool pause = seat_is_growing(claim->seat) && spare < 0;
-        claim->verdict = pause ? VERDICT_PAUSE : VERDICT_RUN;
+        spare -= candidate->entry->growth * reaction;
+        bool pause = entry_is_growing(candidate->entry) && spare < 0;
+        candidate->decision = pause ? DECISION_PAUSE : DECISION_RUN;
         if (pause && !blocked)
-            blocked = claim;
+            blocked = candidate;
     }
     return blocked;
 }
 
-// Until a step that is still running frees its memory.
-static double time_to_relief(const Review *review) {
+// Seconds until a step that is still running frees its memory.
+static double time_until_freed(const SchedulingPass *pass) {
     double soonest = INFINITY;
-    VEC_EACH (claim, &review->started)
-        if (claim->verdict == VERDICT_RUN)
-            soonest = fmin(soonest, course_of(claim, review->capacity).remaining);
+    VEC_EACH (candidate, &pass->started)
+        if (candidate->decision == DECISION_RUN)
+            soonest = fmin(soonest, demand_of(candidate, pass->capacity).remaining);
     return soonest;
 }
 
-// The step with the least work to lose. The most senior step is never one.
-static Claim *cheapest_victim(const Review *review) {
-    Claim *victim = NULL;
-    VEC_EACH (claim, &review->started)
-        if (claim != review->started.items && claim->verdict != VERDICT_EVICT &&
-            !claim->seat->once && claim->seat->used > 0)
-            victim = claim;
+// The step with the least work to lose. The one that has done the most is never chosen.
+static Candidate *cheapest_victim(const SchedulingPass *pass) {
+    Candidate *victim = NULL;
+    VEC_EACH (candidate, &pass->started)
+        if (candidate != pass->started.items && candidate->decision != DECISION_EVICT &&
+            !candidate->entry->once && candidate->entry->used > 0)
+            victim = candidate;
     return victim;
 }
 
-static bool is_worth_evicting(const Review *review, const Claim *victim, const Claim *blocked) {
-    return blocked && blocked != victim && time_to_relief(review) > 0.5 + 0.3 * victim->seat->ran;
+static bool is_worth_evicting(const SchedulingPass *pass, const Candidate *victim,
+                              const Candidate *blocked) {
+    return blocked && blocked != victim &&
+           time_until_freed(pass) > restart_cost + lost_work_share * victim->entry->ran;
 }
 
 // Keeps the started steps inside memory. A pause loses no work, so it comes first. A step is
-// evicted when memory is about to run out all the same, or when a senior step would wait too long.
-static void guard(Review *review, Memory memory) {
+// evicted when memory is about to run out all the same, or when a step that has done more work
+// would wait too long.
+static void guard(SchedulingPass *pass, Memory memory) {
     for (;;) {
-        const Claim *blocked = pause_juniors(review);
-        Claim *victim = memory.settling ? NULL : cheapest_victim(review);
-        bool urgent = review->spare - review->surge < -memory.reserve / 2;
-        if (!victim || !(urgent || is_worth_evicting(review, victim, blocked)))
+        const Candidate *blocked = pause_where_short(pass);
+        Candidate *victim = memory.settling ? NULL : cheapest_victim(pass);
+        bool urgent = pass->spare - pass->surge < -urgent_share * memory.reserve;
+        if (!victim || !(urgent || is_worth_evicting(pass, victim, blocked)))
             break;
-        victim->verdict = VERDICT_EVICT;
-        review->spare += victim->seat->used;
+        victim->decision = DECISION_EVICT;
+        pass->spare += victim->entry->used;
     }
     // One step always runs.
-    if (review->started.count && !memory.settling && time_to_relief(review) == INFINITY)
-        review->started.items[0].verdict = VERDICT_RUN;
+    if (pass->started.count && !memory.settling && time_until_freed(pass) == INFINITY)
+        pass->started.items[0].decision = DECISION_RUN;
 }
 
-static bool has_free_core(Claims all, const Seat *seat) {
+// A step that wants more cores than there are runs when they are all free.
+static bool has_free_cores(Candidates all, const LedgerEntry *entry) {
     uint32_t busy = 0;
-    VEC_EACH (claim, &all)
-        busy += claim->verdict == VERDICT_RUN && claim->seat->core_pool == seat->core_pool;
-    return busy < seat->cores;
+    VEC_EACH (other, &all)
+        if (other->decision == DECISION_RUN && other->entry->core_pool == entry->core_pool)
+            busy += other->entry->cores;
+    return !busy || busy + entry->cores <= entry->jobs;
 }
 
-static bool same_cores(const Seat *a, const Seat *b) {
-    return a->core_pool == b->core_pool && a->cores == b->cores;
+static bool same_pool(const LedgerEntry *a, const LedgerEntry *b) {
+    return a->core_pool == b->core_pool && a->jobs == b->jobs;
 }
 
-// Starts each queued step whose whole course fits beside the others'. The first that does not fit
+// Starts each queued step whose whole demand fits beside the others'. The first that does not fit
 // reserves its place in the future, and later steps pass it only where that leaves room.
-static void admit(const Review *review, Claims all) {
+static void admit(const SchedulingPass *pass, Candidates all) {
     Timeline timeline;
-    timeline_clear(&timeline, review->capacity - review->surge);
-    bool idle = !review->started.count;
+    timeline_clear(&timeline, pass->capacity - pass->surge);
+    bool idle = !pass->started.count;
     bool closed = false;
-    VEC_EACH (claim, &review->started) {
-        timeline_add(&timeline, booking_of(claim, timeline.capacity), 0);
-        closed |= claim->verdict != VERDICT_RUN || claim->seat->alone;
+    VEC_EACH (candidate, &pass->started) {
+        timeline_add(&timeline, reservation_of(candidate, timeline.capacity), 0);
+        closed |= candidate->decision != DECISION_RUN || candidate->entry->alone;
     }
     bool reserved = false;
-    const Seat *coreless = NULL;
-    const Seat *with_core = NULL;
-    VEC_EACH (claim, &review->queue) {
-        const Seat *seat = claim->seat;
-        // The count of busy cores changes only when a step is admitted.
-        if (coreless && same_cores(coreless, seat))
+    const LedgerEntry *coreless = NULL;
+    const LedgerEntry *with_core = NULL;
+    VEC_EACH (candidate, &pass->queue) {
+        const LedgerEntry *entry = candidate->entry;
+        // No step passes one that waits for cores, or a step that needs several might never start.
+        if (coreless && same_pool(coreless, entry))
             continue;
-        if (!(with_core && same_cores(with_core, seat)) && !has_free_core(all, seat)) {
-            coreless = seat;
+        // The count of busy cores changes only when a step is admitted.
+        bool fits = with_core && same_pool(with_core, entry) && entry->cores <= with_core->cores;
+        if (!fits && !has_free_cores(all, entry)) {
+            coreless = entry;
             continue;
         }
-        Course course = booking_of(claim, timeline.capacity);
-        if (idle || (!closed && !seat->alone && timeline_fits(&timeline, course, 0))) {
-            claim->verdict = VERDICT_RUN;
-            timeline_add(&timeline, course, 0);
+        Demand demand = reservation_of(candidate, timeline.capacity);
+        if (idle || (!closed && !entry->alone && timeline_fits(&timeline, demand, 0))) {
+            candidate->decision = DECISION_RUN;
+            timeline_add(&timeline, demand, 0);
             idle = false;
-            closed = seat->alone;
+            closed = entry->alone;
             with_core = NULL;
         } else {
-            claim->verdict = VERDICT_AWAIT_MEMORY;
+            candidate->decision = DECISION_AWAIT_MEMORY;
             if (!reserved)
-                timeline_reserve(&timeline, course);
+                timeline_reserve(&timeline, demand);
             reserved = true;
-            with_core = seat;
+            with_core = entry;
         }
     }
 }
 
-double policy_decide(Claims claims, const Samples *samples, Memory memory) {
-    if (!claims.count)
+double policy_decide(Candidates candidates, const Samples *samples, Memory memory) {
+    if (!candidates.count)
         return memory.available - memory.reserve;
     size_t started = 0;
     double used = 0;
     double growth = 0;
     double limit = INFINITY;
-    VEC_EACH (claim, &claims) {
-        const Seat *seat = claim->seat;
-        claim->forecast = forecast_step(seat, samples);
-        claim->verdict = VERDICT_AWAIT_CORE;
-        started += seat_has_started(seat);
-        used += seat->used;
-        growth += seat->state == SEAT_RUNNING ? seat->growth : 0;
-        limit = fmin(limit, seat->limit);
+    VEC_EACH (candidate, &candidates) {
+        const LedgerEntry *entry = candidate->entry;
+        candidate->forecast = forecast_step(entry, samples);
+        candidate->decision = DECISION_AWAIT_CORE;
+        started += entry_has_started(entry);
+        used += entry->used;
+        growth += entry->state == STEP_RUNNING ? entry->growth : 0;
+        limit = fmin(limit, entry->limit);
     }
-    VEC_SORT(&claims, compare_claims);
+    VEC_SORT(&candidates, compare_candidates);
 
     double real = used + memory.available - memory.reserve;
     double capacity = fmin(real, limit);
-    // The fall that the steps' own growth cannot account for, with a margin for noise. One sudden
-    // fall must not empty the machine, so what is set aside for it is bounded.
-    double foreign = fmax(memory.falling - 1.3 * growth, 0);
-    Review review = {
-        .started = {claims.items, started, 0},
-        .queue = {claims.items + started, claims.count - started, 0},
+    // The part of the fall that the steps' own growth cannot account for.
+    double foreign = fmax(memory.falling - growth_noise * growth, 0);
+    double surge = fmin(surge_reactions * reaction * foreign, most_surge_reserves * memory.reserve);
+    SchedulingPass pass = {
+        .started = {candidates.items, started, 0},
+        .queue = {candidates.items + started, candidates.count - started, 0},
         .capacity = capacity,
         .spare = capacity - used,
-        .surge = fmax(fmin(2 * reaction * foreign, 4 * memory.reserve) - (real - capacity), 0),
+        .surge = fmax(surge - (real - capacity), 0),
     };
-    guard(&review, memory);
-    admit(&review, claims);
+    guard(&pass, memory);
+    admit(&pass, candidates);
     return capacity - used;
 }
 
-bool claim_must_act(const Claim *claim) {
-    switch (claim->verdict) {
-    case VERDICT_RUN:
-        return claim->seat->state != SEAT_RUNNING;
-    case VERDICT_PAUSE:
-        return claim->seat->state != SEAT_PAUSED;
+bool candidate_must_act(const Candidate *candidate) {
+    switch (candidate->decision) {
+    case DECISION_RUN:
+        return candidate->entry->state != STEP_RUNNING;
+    case DECISION_PAUSE:
+        return candidate->entry->state != STEP_PAUSED;
     default:
-        return claim->verdict == VERDICT_EVICT;
+        return candidate->decision == DECISION_EVICT;
     }
 }

@@ -1,38 +1,94 @@
-// Decides which steps run. Pure: every shim that reads the same seats reaches the same verdicts,
-// and acts only on its own. docs/scheduling.md gives the reasons.
+// The pure part of the scheduler. forecast.c guesses what each step will need, timeline.c adds
+// those guesses up over time, and policy.c decides which steps run. Every shim that reads the same
+// ledger reaches the same decisions, and acts only on its own.
 #pragma once
 
-#include <stddef.h>
+#include "base/vec.h"
+#include "schedule/entry.h"
 
-#include "schedule/forecast.h"
+// The share of its time in which a step grows, when nothing better is known.
+#define USUAL_RAMP 0.6
+
+enum { SAMPLES_KEPT = 256, TIMELINE_SLOTS = 128 };
+
+typedef struct {
+    Curve curve;
+    double input;
+    uint64_t kind;
+} Sample;
+
+// The steps that finished last, whatever file they were for, in a circular buffer.
+typedef struct {
+    uint64_t added;
+    Sample latest[SAMPLES_KEPT];
+} Samples;
+
+typedef struct {
+    Curve curve;
+    bool from_history;
+} Forecast;
+
+// Never below what the step has already been seen to hold.
+Forecast forecast_step(const LedgerEntry *entry, const Samples *samples);
+void samples_add(Samples *samples, const LedgerEntry *entry, Curve curve);
+// Whether two inputs are so close in size that their steps probably cost the same.
+bool inputs_are_similar(double a, double b);
+// Takes in a measurement made `elapsed` seconds of running after the last.
+void entry_observe(LedgerEntry *entry, double used, double elapsed);
+// Takes in `elapsed` seconds of pause, after which its last pace says less about it.
+void entry_observe_pause(LedgerEntry *entry, double elapsed);
+// The curve with this peak and duration that holds the same memory over time as the step did.
+Curve curve_fit(double peak, double duration, double megabyte_seconds);
+
+// The memory that steps are expected to hold, from now on.
+typedef struct {
+    double capacity;
+    double start[TIMELINE_SLOTS + 1];
+    double load[TIMELINE_SLOTS];
+} Timeline;
+
+// A step from now on: it holds `from`, grows by `slope` each second up to `peak`, and then ends.
+typedef struct {
+    double from;
+    double slope;
+    double peak;
+    double remaining;
+} Demand;
+
+void timeline_clear(Timeline *timeline, double capacity);
+// Each takes the demand as beginning with the given slot.
+bool timeline_fits(const Timeline *timeline, Demand demand, int first);
+void timeline_add(Timeline *timeline, Demand demand, int first);
+// Adds the demand at the earliest time that it fits.
+void timeline_reserve(Timeline *timeline, Demand demand);
 
 typedef enum {
-    VERDICT_RUN,
-    VERDICT_AWAIT_CORE,
-    VERDICT_AWAIT_MEMORY,
-    VERDICT_PAUSE, // stop growing until memory is freed
-    VERDICT_EVICT, // give the memory back, and queue again
-} Verdict;
+    DECISION_RUN,
+    DECISION_AWAIT_CORE,
+    DECISION_AWAIT_MEMORY,
+    DECISION_PAUSE, // stop growing until memory is freed
+    DECISION_EVICT, // give the memory back, and queue again
+} Decision;
 
+// A step that the policy decides about.
 typedef struct {
-    const Seat *seat;
-    uint32_t number; // the seat's place in the ledger
+    const LedgerEntry *entry;
+    uint32_t number; // the entry's place in the ledger
     Forecast forecast;
-    Verdict verdict;
-} Claim;
+    Decision decision;
+} Candidate;
 
-typedef VEC(Claim) Claims;
+typedef VEC(Candidate) Candidates;
 
 typedef struct {
-    double available; // MB, now
+    double available; // now
     double falling;   // MB a second, lately
-    double reserve;   // MB to leave alone
+    double reserve;   // to be left alone
     bool settling;    // a step was evicted so lately that `available` may not show it yet
 } Memory;
 
-// Sets each claim's forecast and verdict, and reorders the claims: started steps first, then the
+// Sets each candidate's forecast and decision, and sorts them: started steps first, then the
 // queue. Returns the MB that are spare now.
-double policy_decide(Claims claims, const Samples *samples, Memory memory);
-
-// Whether the step has to do something about its verdict.
-bool claim_must_act(const Claim *claim);
+double policy_decide(Candidates candidates, const Samples *samples, Memory memory);
+// Whether the step has to do something about its decision.
+bool candidate_must_act(const Candidate *candidate);

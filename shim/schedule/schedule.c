@@ -1,4 +1,4 @@
-// One step's life: it takes a seat, waits, runs, and may be paused or sent back to the queue.
+// One step's life: it enters the ledger, waits, runs, and may be paused or sent back to the queue.
 #include "schedule/schedule.h"
 
 #include <math.h>
@@ -6,132 +6,145 @@
 #include "base/arena.h"
 #include "os/clock.h"
 #include "os/file.h"
-#include "schedule/brink.h"
-#include "schedule/death.h"
-#include "schedule/diary.h"
+#include "os/message.h"
+#include "schedule/history.h"
 #include "schedule/nesting.h"
-#include "schedule/review.h"
+#include "schedule/snapshot.h"
 #include "state/folder.h"
 #include "state/record.h"
 
-static const double long_wait = 5; // seconds
-enum { FIRST_MEASUREMENT_MS = 10, POLL_WITHOUT_BELL_MS = 50 };
+// Seconds of waiting after which a user starts to wonder whether the build is stuck.
+static const double long_wait = 5;
+// A longer gap between two measurements, in seconds, means that the build was suspended.
+static const double longest_gap = 1;
+
+enum {
+    FIRST_MEASUREMENT_MS = 10, // soon, but trivial steps end before it; the interval then doubles
+    POLL_WITHOUT_WAKEUP_MS =
+        50,                   // a short delay beside a compile, and little load from a long queue
+    HEADROOM_INTERVAL_MS = 2, // close to a limit, where a step can take several MB in that time
+};
 
 typedef struct {
-    const Step *step;
+    Step step;
     Budget budget;
     Ledger ledger;
-    Seat seat;
-    Wakeup *bell;
+    LedgerEntry entry;
+    Wakeup *wakeup;
     bool listened;
     double megabyte_seconds; // in this attempt
-    bool is_only_runner;     // at its last review, no other step could give up memory
-    Brink brink;
-} Sitting;
+    bool is_only_runner;     // at its last snapshot, no other step could give up memory
+    Headroom headroom;
+} Runner;
 
-static const Claim *own_claim(Claims claims, const Seat *seat) {
-    VEC_EACH (claim, &claims)
-        if (claim->seat == seat)
-            return claim;
+static const Candidate *own_candidate(Candidates candidates, const LedgerEntry *entry) {
+    VEC_EACH (candidate, &candidates)
+        if (candidate->entry == entry)
+            return candidate;
     return NULL;
 }
 
 // Wakes the steps that have something to do. False when one of them turned out to be dead.
-static bool ring_others(const Sitting *sitting, Claims claims, Notes *notes) {
+static bool wake_others(const Runner *runner, Candidates candidates, LedgerHeader *header) {
     bool all_alive = true;
-    notes->called = -1;
-    VEC_EACH (claim, &claims) {
-        if (claim->seat == &sitting->seat || !claim_must_act(claim))
+    header->woken = -1;
+    VEC_EACH (candidate, &candidates) {
+        if (candidate->entry == &runner->entry || !candidate_must_act(candidate))
             continue;
-        all_alive &= ledger_ring(&sitting->ledger, claim->number);
-        notes->called = claim->number;
+        all_alive &= ledger_wake(&runner->ledger, candidate->number);
+        header->woken = candidate->number;
     }
     return all_alive;
 }
 
-static bool is_only_runner(Claims claims, const Seat *seat) {
-    VEC_EACH (claim, &claims)
-        if (claim->seat != seat && seat_has_started(claim->seat) && !claim->seat->once)
+static bool is_only_runner(Candidates candidates, const LedgerEntry *entry) {
+    VEC_EACH (candidate, &candidates)
+        if (candidate->entry != entry && entry_has_started(candidate->entry) &&
+            !candidate->entry->once)
             return false;
     return true;
 }
 
 // Once for all the steps of a build, or a high -j would fill the terminal.
-static void explain_wait(const Sitting *sitting, const Claim *claim, Notes *notes, Buffer *line) {
-    if (notes->explained || claim->verdict == VERDICT_RUN)
+static void explain_wait(const Runner *runner, const Candidate *candidate, LedgerHeader *header,
+                         Buffer *line) {
+    if (header->explained || candidate->decision == DECISION_RUN)
         return;
-    notes->explained = true;
+    header->explained = true;
     buffer_format(line,
                   "nvcc-shim: note: %s (%s) %s; the budget is %u steps at once in %s; "
                   "`nvcc-shim --status` shows the queue\n",
-                  sitting->step->source, sitting->step->name, claim_describe(claim),
-                  sitting->budget.jobs, budget_describe(&sitting->budget));
+                  runner->step.source, runner->step.name, candidate_describe(candidate),
+                  runner->budget.jobs, budget_describe(&runner->budget));
 }
 
-// Reviews all seats under the lock, and publishes the state that this step is about to enter.
-static Verdict decide(Sitting *sitting, bool explain) {
-    Ledger *ledger = &sitting->ledger;
-    Seat *seat = &sitting->seat;
+// Runs the policy under the lock, and publishes the state that this step is about to enter.
+static Decision decide(Runner *runner, bool explain) {
+    Ledger *ledger = &runner->ledger;
+    LedgerEntry *entry = &runner->entry;
     ArenaMark before = arena_mark();
     ledger_lock(ledger);
     if (ledger->number < 0)
-        ledger_publish(ledger, seat);
-    Notes notes = ledger_notes(ledger);
-    Claims claims = review_seats(ledger, &sitting->budget, seat->state ? seat : NULL, &notes);
-    for (size_t tries = claims.count; tries && !ring_others(sitting, claims, &notes); tries--)
-        claims = review_seats(ledger, &sitting->budget, seat->state ? seat : NULL, &notes);
+        ledger_publish(ledger, entry);
+    LedgerHeader header = ledger_header(ledger);
+    const LedgerEntry *own = entry->state ? entry : NULL;
+    Candidates candidates = snapshot_take(ledger, &runner->budget, own, &header);
+    for (size_t tries = candidates.count; tries && !wake_others(runner, candidates, &header);
+         tries--)
+        candidates = snapshot_take(ledger, &runner->budget, own, &header);
 
-    const Claim *claim = own_claim(claims, seat);
-    Verdict verdict = claim ? claim->verdict : VERDICT_AWAIT_CORE;
-    sitting->is_only_runner = is_only_runner(claims, seat);
+    const Candidate *candidate = own_candidate(candidates, entry);
+    Decision decision = candidate ? candidate->decision : DECISION_AWAIT_CORE;
+    runner->is_only_runner = is_only_runner(candidates, entry);
     Buffer explanation = {0};
-    if (claim && explain)
-        explain_wait(sitting, claim, &notes, &explanation);
-    if (!claims.count)
-        notes.explained = false;
-    if (verdict == VERDICT_RUN || verdict == VERDICT_PAUSE)
-        seat->state = verdict == VERDICT_RUN ? SEAT_RUNNING : SEAT_PAUSED;
-    ledger_publish(ledger, seat);
-    ledger_write_notes(ledger, &notes);
+    if (candidate && explain)
+        explain_wait(runner, candidate, &header, &explanation);
+    if (!candidates.count)
+        header.explained = false;
+    if (decision == DECISION_RUN || decision == DECISION_PAUSE)
+        entry->state = decision == DECISION_RUN ? STEP_RUNNING : STEP_PAUSED;
+    ledger_publish(ledger, entry);
+    ledger_write_header(ledger, &header);
     ledger_unlock(ledger);
 
-    file_write_at(sitting->step->terminal, explanation.items, explanation.count, -1);
+    file_write_at(runner->step.terminal, explanation.items, explanation.count, -1);
     arena_release(before);
-    return verdict;
+    return decision;
 }
 
-// A step that starts at once and ends quickly never needs its bell.
-static void listen_once(Sitting *sitting) {
-    if (!sitting->listened)
-        sitting->bell = ledger_listen(&sitting->ledger);
-    sitting->listened = true;
+// A step that starts at once and ends quickly never needs to be woken.
+static void listen_once(Runner *runner) {
+    if (!runner->listened)
+        runner->wakeup = ledger_listen(&runner->ledger);
+    runner->listened = true;
 }
 
-static bool review_is_due(const Sitting *sitting, Notes notes, int interval_ms) {
-    return notes.called == sitting->ledger.number ||
-           fabs(monotonic_seconds() - notes.reviewed) * 1000 >= interval_ms;
+static bool snapshot_is_due(const Runner *runner, LedgerHeader header, int interval_ms) {
+    return header.woken == runner->ledger.number ||
+           fabs(monotonic_seconds() - header.decided) * 1000 >= interval_ms;
 }
 
 // False when the shim was told to stop.
-static bool await_turn(Sitting *sitting) {
+static bool await_turn(Runner *runner) {
     double began = monotonic_seconds();
-    bool may_explain = sitting->step->terminal >= 0;
+    bool may_explain = runner->step.terminal >= 0;
     bool explain = false;
-    while (decide(sitting, explain) != VERDICT_RUN) {
-        // A ring that comes before the bell exists is lost, so look once more.
-        if (!sitting->listened) {
-            listen_once(sitting);
+    while (decide(runner, explain) != DECISION_RUN) {
+        // A wake-up that comes before this step listens is lost, so look once more.
+        if (!runner->listened) {
+            listen_once(runner);
             continue;
         }
-        // Running steps review for the queue. It looks for itself only when none of them does.
+        // Running steps decide for the queue too. This one decides only when none of them does.
         WaitResult event;
         do {
-            event = os_wait(NULL, sitting->bell,
-                            sitting->bell ? WAITING_BEAT_MS : POLL_WITHOUT_BELL_MS);
-            ledger_publish(&sitting->ledger, &sitting->seat);
+            event = os_wait(NULL, runner->wakeup,
+                            runner->wakeup ? WAITING_HEARTBEAT_MS : POLL_WITHOUT_WAKEUP_MS);
+            ledger_publish(&runner->ledger, &runner->entry);
             explain = may_explain && monotonic_seconds() - began > long_wait;
-        } while (event == WAIT_TIMED_OUT && sitting->bell && !explain &&
-                 !review_is_due(sitting, ledger_notes(&sitting->ledger), 2 * STARTED_BEAT_MS));
+        } while (
+            event == WAIT_TIMED_OUT && runner->wakeup && !explain &&
+            !snapshot_is_due(runner, ledger_header(&runner->ledger), 2 * STARTED_HEARTBEAT_MS));
         if (event == WAIT_CANCELLED)
             return false;
         may_explain &= !explain;
@@ -139,183 +152,183 @@ static bool await_turn(Sitting *sitting) {
     return true;
 }
 
-static void measure(Sitting *sitting, Child *child, double elapsed) {
-    Seat *seat = &sitting->seat;
-    // A longer gap means that the build was suspended.
-    double ran = seat->state == SEAT_RUNNING ? fmin(elapsed, 1) : 0;
-    double used = child ? (double)os_measure(child) / MEGABYTE : seat->used;
-    sitting->megabyte_seconds += (seat->used + used) / 2 * ran;
-    seat_observe(seat, used, ran);
-    if (seat->state == SEAT_PAUSED)
-        seat_rest(seat, elapsed);
+static void measure(Runner *runner, Child *child, double elapsed) {
+    LedgerEntry *entry = &runner->entry;
+    double ran = entry->state == STEP_RUNNING ? fmin(elapsed, longest_gap) : 0;
+    double used = child ? (double)os_measure(child) / MEGABYTE : entry->used;
+    runner->megabyte_seconds += (entry->used + used) / 2 * ran;
+    entry_observe(entry, used, ran);
+    if (entry->state == STEP_PAUSED)
+        entry_observe_pause(entry, elapsed);
 }
 
 typedef enum { LIMIT_FAR, LIMIT_NEAR, LIMIT_REACHED } Nearness;
 
-static Nearness nearness_to_kill(Sitting *sitting) {
-    const Machine *machine = &sitting->budget.machine;
+static Nearness nearness_to_kill(Runner *runner) {
+    const Machine *machine = &runner->budget.machine;
     uint64_t left = os_memory_before_kill(machine);
-    if (left > sitting->budget.reserve)
+    if (left > runner->budget.reserve)
         return LIMIT_FAR;
     // A group's usage and its cache are read one after the other, so one reading can be wrong.
-    bool reached = brink_is_reached(&sitting->brink, &sitting->seat, (double)left / MEGABYTE) &&
-                   brink_is_reached(&sitting->brink, &sitting->seat,
-                                    (double)os_memory_before_kill(machine) / MEGABYTE);
+    bool reached =
+        headroom_is_used_up(&runner->headroom, &runner->entry, (double)left / MEGABYTE) &&
+        headroom_is_used_up(&runner->headroom, &runner->entry,
+                            (double)os_memory_before_kill(machine) / MEGABYTE);
     return reached ? LIMIT_REACHED : LIMIT_NEAR;
 }
 
 typedef enum { ATTEMPT_ENDED, ATTEMPT_AT_LIMIT, ATTEMPT_EVICTED, ATTEMPT_CANCELLED } Attempt;
 
-static Attempt supervise(Sitting *sitting, Child *child) {
-    Seat *seat = &sitting->seat;
-    sitting->megabyte_seconds = 0;
-    sitting->brink = (Brink){0};
+static Attempt supervise(Runner *runner, Child *child) {
+    LedgerEntry *entry = &runner->entry;
+    runner->megabyte_seconds = 0;
+    runner->headroom = (Headroom){0};
     double measured = monotonic_seconds();
     for (int interval_ms = FIRST_MEASUREMENT_MS;;) {
-        WaitResult event = os_wait(child, sitting->bell, interval_ms);
+        WaitResult event = os_wait(child, runner->wakeup, interval_ms);
         if (event == WAIT_CANCELLED)
             return ATTEMPT_CANCELLED;
         double now = monotonic_seconds();
-        measure(sitting, event == WAIT_ENDED ? NULL : child, now - measured);
+        measure(runner, event == WAIT_ENDED ? NULL : child, now - measured);
         measured = now;
         if (event == WAIT_ENDED)
             return ATTEMPT_ENDED;
-        listen_once(sitting);
+        listen_once(runner);
 
-        Notes notes = ledger_notes(&sitting->ledger);
-        int review_ms = review_interval_ms(notes.spare);
-        interval_ms = 2 * interval_ms < review_ms ? 2 * interval_ms : review_ms;
-        bool was_paused = seat->state == SEAT_PAUSED;
-        if (event != WAIT_WOKEN && !was_paused && !review_is_due(sitting, notes, review_ms))
-            ledger_publish(&sitting->ledger, seat);
-        else if (decide(sitting, false) == VERDICT_EVICT)
+        LedgerHeader header = ledger_header(&runner->ledger);
+        int snapshot_ms = snapshot_interval_ms(header.spare);
+        interval_ms = 2 * interval_ms < snapshot_ms ? 2 * interval_ms : snapshot_ms;
+        bool was_paused = entry->state == STEP_PAUSED;
+        if (event != WAIT_WOKEN && !was_paused && !snapshot_is_due(runner, header, snapshot_ms))
+            ledger_publish(&runner->ledger, entry);
+        else if (decide(runner, false) == DECISION_EVICT)
             return ATTEMPT_EVICTED;
         // Paused again each time, because resuming a suspended build continues all its processes.
-        if (was_paused || seat->state == SEAT_PAUSED)
-            os_pause(child, seat->state == SEAT_PAUSED);
+        if (was_paused || entry->state == STEP_PAUSED)
+            os_pause(child, entry->state == STEP_PAUSED);
 
-        if (notes.spare > 0 || seat->state != SEAT_RUNNING || seat->elsewhere ||
-            !sitting->is_only_runner)
+        if (header.spare > 0 || entry->state != STEP_RUNNING || entry->elsewhere ||
+            !runner->is_only_runner)
             continue;
-        Nearness nearness = nearness_to_kill(sitting);
+        Nearness nearness = nearness_to_kill(runner);
         if (nearness == LIMIT_REACHED)
             return ATTEMPT_AT_LIMIT;
         if (nearness == LIMIT_NEAR)
-            interval_ms = BRINK_INTERVAL_MS;
+            interval_ms = HEADROOM_INTERVAL_MS;
     }
 }
 
-// The seat stays listed until its memory has gone, or another step would be evicted for it too.
-static void requeue(Sitting *sitting) {
-    ledger_lock(&sitting->ledger);
-    seat_leave(&sitting->seat, SEAT_WAITING);
-    ledger_publish(&sitting->ledger, &sitting->seat);
-    Notes notes = ledger_notes(&sitting->ledger);
-    notes.evicted = monotonic_seconds();
-    notes.after_eviction = (double)os_available_memory(&sitting->budget.machine) / MEGABYTE;
-    ledger_write_notes(&sitting->ledger, &notes);
-    ledger_unlock(&sitting->ledger);
+// The entry stays listed until its memory has gone, or another step would be evicted for it too.
+static void requeue(Runner *runner) {
+    ledger_lock(&runner->ledger);
+    entry_end_attempt(&runner->entry, STEP_WAITING);
+    ledger_publish(&runner->ledger, &runner->entry);
+    LedgerHeader header = ledger_header(&runner->ledger);
+    header.evicted = monotonic_seconds();
+    header.after_eviction = (double)os_available_memory(&runner->budget.machine) / MEGABYTE;
+    ledger_write_header(&runner->ledger, &header);
+    ledger_unlock(&runner->ledger);
 }
 
-static void record_death(const Sitting *sitting, const Child *child, StepCost *cost) {
+static void record_death(const Runner *runner, const Child *child, StepEvent *event) {
     // The step's memory is free again by now. Other programs may have let go of theirs too, so the
-    // last review's reading counts as well.
-    const Machine *machine = &sitting->budget.machine;
+    // last snapshot's reading counts as well.
+    const Machine *machine = &runner->budget.machine;
     double left = (double)os_available_memory(machine) - (double)child->peak_bytes;
-    Notes notes = ledger_notes(&sitting->ledger);
-    if (fabs(monotonic_seconds() - notes.reviewed) < 1)
-        left = fmin(left, notes.reading * MEGABYTE);
-    cost->left_bytes = (uint64_t)fmax(left, 0);
-    DeathScene scene = {machine->total_bytes, cost->left_bytes, child->peak_bytes,
-                        os_process_memory_limit()};
-    cost->out_of_memory = death_cause(child, scene);
+    LedgerHeader header = ledger_header(&runner->ledger);
+    if (fabs(monotonic_seconds() - header.decided) < longest_gap)
+        left = fmin(left, header.reading * MEGABYTE);
+    event->left_bytes = (uint64_t)fmax(left, 0);
+    MemoryAtDeath memory = {machine->total_bytes, event->left_bytes, child->peak_bytes,
+                            os_process_memory_limit()};
+    event->death = (uint16_t)death_cause(child, runner->step.signs, memory);
 }
 
-static void run_attempts(Sitting *sitting, StepResult *result) {
-    const Step *step = sitting->step;
-    Seat *seat = &sitting->seat;
+static void run_attempts(Runner *runner, StepResult *result) {
+    const Step *step = &runner->step;
+    LedgerEntry *entry = &runner->entry;
     Child *child = &result->child;
-    for (;; result->cost.restarts++) {
-        result->cancelled = !await_turn(sitting);
+    for (;; result->event.restarts++) {
+        result->cancelled = !await_turn(runner);
         double started = monotonic_seconds();
         if (result->cancelled || (result->error = os_spawn(&step->launch, child)))
             return;
-        Attempt attempt = supervise(sitting, child);
+        Attempt attempt = supervise(runner, child);
         if (attempt != ATTEMPT_ENDED)
             os_kill(child);
         if (attempt == ATTEMPT_AT_LIMIT && !ending_is_success(child->ending))
             child->ending = (Ending){.code = KILLED_EXIT_CODE};
         if (attempt == ATTEMPT_AT_LIMIT)
             attempt = ATTEMPT_ENDED;
-        seat->seen = fmax(seat->seen, (double)child->peak_bytes / MEGABYTE);
-        result->cost.ran = monotonic_seconds() - started;
+        entry->seen = fmax(entry->seen, (double)child->peak_bytes / MEGABYTE);
+        result->event.ran = monotonic_seconds() - started;
         result->cancelled = attempt == ATTEMPT_CANCELLED;
-        if (attempt == ATTEMPT_ENDED && !died_for_memory(child))
+        if (attempt == ATTEMPT_ENDED && !died_for_memory(child, step->signs))
             return;
         if (step->abandoned)
             step->abandoned(child->pid);
-        if (attempt == ATTEMPT_ENDED && (seat->alone || step->once))
-            record_death(sitting, child, &result->cost);
-        if (result->cancelled || result->cost.out_of_memory)
+        if (attempt == ATTEMPT_ENDED && (entry->alone || step->once))
+            record_death(runner, child, &result->event);
+        if (result->cancelled || result->event.death)
             return;
-        seat->alone |= attempt == ATTEMPT_ENDED;
-        requeue(sitting);
+        entry->alone |= attempt == ATTEMPT_ENDED;
+        requeue(runner);
     }
 }
 
-static void share_sample(Sitting *sitting, Curve curve) {
+static void share_sample(Runner *runner, Curve curve) {
     Samples samples;
-    ledger_lock(&sitting->ledger);
-    ledger_samples(&sitting->ledger, &samples);
-    samples_add(&samples, &sitting->seat, curve);
-    ledger_write_samples(&sitting->ledger, &samples);
-    ledger_unlock(&sitting->ledger);
+    ledger_lock(&runner->ledger);
+    ledger_samples(&runner->ledger, &samples);
+    samples_add(&samples, &runner->entry, curve);
+    ledger_write_samples(&runner->ledger, &samples);
+    ledger_unlock(&runner->ledger);
 }
 
-static void write_diary(const Settings *settings, const Step *step, const StepResult *result) {
-    DiaryEntry entry = {
-        .build = nesting_find().build,
-        .call = step->call,
-        .ended = clock_date(),
-        .waited = result->cost.waited,
-        .ran = result->cost.ran,
-        .peak = (double)result->cost.peak_bytes / MEGABYTE,
-        .restarts = result->cost.restarts,
-        .failed = !ending_is_success(result->child.ending),
-    };
-    record_set_text(entry.source, sizeof entry.source, step->source);
-    record_set_text(entry.step, sizeof entry.step, step->name);
-    diary_add(settings->state_dir, &entry);
+static void finish_event(const Runner *runner, double began, StepResult *result) {
+    StepEvent *event = &result->event;
+    event->build = nesting_find().build;
+    event->call = runner->step.call;
+    event->ended = clock_date();
+    event->waited = monotonic_seconds() - began - event->ran;
+    event->peak_bytes = (uint64_t)(runner->entry.seen * MEGABYTE);
+    event->failed = !ending_is_success(result->child.ending);
+    event->too_short = runner->megabyte_seconds <= 0;
+    record_set_text(event->source, sizeof event->source, runner->step.source);
+    record_set_text(event->step, sizeof event->step, runner->step.name);
 }
 
-static Seat seat_for(const Step *step, const Budget *budget) {
-    Seat seat = {
-        .state = SEAT_WAITING,
-        .tool = step->tool,
-        .cores = budget->jobs,
+static LedgerEntry entry_for(const Step *step, const Budget *budget) {
+    LedgerEntry entry = {
+        .state = STEP_WAITING,
+        .kind = step->kind,
+        .priority = step->priority,
+        .cores = step->cores,
+        .jobs = budget->jobs,
         .core_pool = budget->machine.core_pool,
         .once = step->once || step->elsewhere,
         .elsewhere = step->elsewhere,
         .limit = budget->is_set ? (double)budget->memory / MEGABYTE : INFINITY,
         .arrived = monotonic_seconds_at(step->call),
-        .input = (double)step->input_bytes / MEGABYTE,
+        .input = step->input,
+        .prior = step->prior,
     };
-    record_set_text(seat.source, sizeof seat.source, step->source);
-    record_set_text(seat.step, sizeof seat.step, step->name);
-    return seat;
+    record_set_text(entry.source, sizeof entry.source, step->source);
+    record_set_text(entry.step, sizeof entry.step, step->name);
+    return entry;
 }
 
-// A shim inside a step takes no seat, or it would wait for the step that waits for it. Its memory
-// counts as that step's.
+// A shim inside a step stays out of the ledger, or it would wait for the step that waits for it.
+// Its memory counts as that step's.
 static bool is_inside_a_step(const Settings *settings, const Budget *budget) {
     Nesting nesting = nesting_find();
     if (nesting.under_step || !nesting.under_server)
         return nesting.under_step;
-    Ledger ledger = ledger_look(ledger_roots(settings), budget->machine.memory_pool);
-    Claims claims = ledger_read(&ledger, INFINITY);
+    Ledger ledger = ledger_find_read_only(ledger_roots(settings), budget->machine.memory_pool);
+    Candidates candidates = ledger_read(&ledger, INFINITY);
     ledger_close(&ledger);
-    VEC_EACH (claim, &claims)
-        if (claim->seat->elsewhere && seat_has_started(claim->seat))
+    VEC_EACH (candidate, &candidates)
+        if (candidate->entry->elsewhere && entry_has_started(candidate->entry))
             return true;
     return false;
 }
@@ -338,44 +351,39 @@ bool schedule_can_spread(const Settings *settings) {
            ledger_root(settings, &budget);
 }
 
-void schedule_run(const Settings *settings, const Step *step, StepResult *result) {
+void schedule_run(const Settings *settings, Step step, StepResult *result) {
     double began = monotonic_seconds();
-    Sitting sitting = {.step = step, .budget = schedule_budget(settings)};
-    Seat *seat = &sitting.seat;
-    *seat = seat_for(step, &sitting.budget);
-    HistoryKey key = history_key(step->source, step->flags_hash, step->name);
-    seat->known = history_find(settings->state_dir, key, seat->input);
-    bool inside = is_inside_a_step(settings, &sitting.budget);
+    Runner runner = {.step = step, .budget = schedule_budget(settings)};
+    LedgerEntry *entry = &runner.entry;
+    *entry = entry_for(&step, &runner.budget);
+    HistoryKey key = history_key(step.source, step.flags_hash, step.name);
+    entry->known = history_find(settings->state_dir, key, step.input);
+    bool inside = is_inside_a_step(settings, &runner.budget);
     Strings roots = inside ? (Strings){0} : ledger_roots(settings);
-    sitting.ledger = ledger_find(roots, sitting.budget.machine.memory_pool);
-    if (!inside && sitting.ledger.file < 0)
+    runner.ledger = ledger_find(roots, runner.budget.machine.memory_pool);
+    if (inside)
+        debug_log("schedule: %s is part of another step, so it does not wait", step.name);
+    else if (runner.ledger.file < 0)
         ledger_warn_of_none(roots, nesting_find().build);
 
     *result = (StepResult){0};
-    Step marked = *step;
-    sitting.step = &marked;
-    nesting_hold_core(true, &marked.launch.environment);
-    run_attempts(&sitting, result);
-    nesting_hold_core(inside, &marked.launch.environment);
-    result->cost.waited = monotonic_seconds() - began - result->cost.ran;
-    result->cost.peak_bytes = (uint64_t)(seat->seen * MEGABYTE);
+    nesting_hold_core(true, &runner.step.launch.environment);
+    run_attempts(&runner, result);
+    nesting_hold_core(inside, &runner.step.launch.environment);
+    finish_event(&runner, began, result);
 
-    // A step that ended before its first measurement is not worth a record.
-    bool measured = sitting.megabyte_seconds > 0 && !result->cancelled;
-    bool learn = measured && !step->elsewhere && ending_is_success(result->child.ending);
-    Curve curve = curve_fit(seat->seen, seat->ran, sitting.megabyte_seconds);
+    bool learn =
+        !result->event.too_short && !result->event.failed && !result->cancelled && !step.elsewhere;
+    Curve curve = curve_fit(entry->seen, entry->ran, runner.megabyte_seconds);
     if (learn)
-        share_sample(&sitting, curve);
-    seat_leave(seat, SEAT_EMPTY);
-    if (learn && step->hands_over)
-        ledger_publish(&sitting.ledger, seat);
+        share_sample(&runner, curve);
+    entry_end_attempt(entry, STEP_ABSENT);
+    if (learn && step.hands_over)
+        ledger_publish(&runner.ledger, entry);
     else
-        decide(&sitting, false);
-    os_wakeup_close(sitting.bell);
-    ledger_close(&sitting.ledger);
-
+        decide(&runner, false);
+    os_wakeup_close(runner.wakeup);
+    ledger_close(&runner.ledger);
     if (learn)
-        history_learn(settings->state_dir, key, seat->input, curve);
-    if (measured)
-        write_diary(settings, step, result);
+        history_learn(settings->state_dir, key, step.input, curve);
 }

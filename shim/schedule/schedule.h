@@ -1,13 +1,10 @@
-// Runs a step when there is a core and memory for it, and measures it.
+// The scheduler's interface: it runs a command when there are cores and memory for it, and measures
+// it. It knows no compiler. There is no daemon, so each shim schedules its own step, by the ledger.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-
-#include "os/child.h"
 #include "os/machine.h"
-#include "schedule/history.h"
-#include "schedule/seat.h"
+#include "schedule/death.h"
+#include "schedule/events.h"
 #include "settings/settings.h"
 
 // What all of the user's compiles may take together.
@@ -29,15 +26,20 @@ const char *budget_describe(const Budget *budget);
 bool schedule_can_spread(const Settings *settings);
 // The folder that holds the ledger, or NULL when there can be none.
 const char *schedule_ledger_folder(const Settings *settings);
+
 typedef struct {
     Launch launch;
-    Tool tool;
-    const char *name; // "cicc compute_80"
+    const char *name; // with the source and the flags, this is its key in the history
     const char *source;
     uint64_t flags_hash;
-    uint64_t input_bytes;
+    uint32_t kind;     // steps of one kind, with inputs of one size, are expected to cost the same
+    double input;      // the size of what it reads, in MB; 0 when unknown
+    Curve prior;       // what to expect when nothing better is known
+    uint32_t cores;    // how many it occupies
+    uint32_t priority; // a higher one moves it forward in the queue
+    MemorySigns signs;
     uint64_t call;   // when its call began, by clock_nanoseconds
-    bool once;       // it cannot be run a second time
+    bool once;       // it cannot be run a second time, so it is never evicted
     bool elsewhere;  // a cache may do the work in another process, or skip it: learn nothing
     bool hands_over; // its call's next step is sure to arrive at once, and gets its core
     int terminal;    // where to explain a long wait, or -1
@@ -45,20 +47,11 @@ typedef struct {
 } Step;
 
 typedef struct {
-    double waited; // seconds
-    double ran;
-    uint64_t peak_bytes; // in any attempt
-    uint32_t restarts;
-    uint32_t out_of_memory; // a Death: not 0 when it was killed or refused memory for the last time
-    uint64_t left_bytes;    // what was available then
-} StepCost;
-
-typedef struct {
     Child child; // the last attempt
     int error;   // from os_spawn
     bool cancelled;
-    StepCost cost;
+    StepEvent event; // for the caller to give to events_append
 } StepResult;
 
 // Uses only the settings' memory, jobs, state_dir and ledger_dir.
-void schedule_run(const Settings *settings, const Step *step, StepResult *result);
+void schedule_run(const Settings *settings, Step step, StepResult *result);

@@ -1,10 +1,10 @@
-// fill_state FILES: leaves the history and diary that a build of so many files would.
+// fill_state FILES: leaves the history and events that a build of so many files would.
 #include <stdlib.h>
 
 #include "base/arena.h"
 #include "base/text.h"
 #include "os/env.h"
-#include "schedule/diary.h"
+#include "schedule/events.h"
 #include "schedule/history.h"
 #include "state/record.h"
 
@@ -17,10 +17,11 @@ int main(int argc, char **argv) {
         const char *source = text_format("src/%llu.cu", (unsigned long long)file);
         VEC_EACH (step, &steps) {
             history_learn(state, history_key(source, 0, *step), 1, (Curve){200, 1, 2});
-            DiaryEntry entry = {files, file, .ended = (double)file, .ran = 2, .peak = 200};
+            StepEvent entry = {files, file, .ended = (double)file, .ran = 2,
+                               .peak_bytes = 200 << 20};
             record_set_text(entry.source, sizeof entry.source, source);
             record_set_text(entry.step, sizeof entry.step, *step);
-            diary_add(state, &entry);
+            events_append(state, &entry);
         }
         arena_release(before);
     }

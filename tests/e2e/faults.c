@@ -80,7 +80,7 @@ Test(faults, a_full_or_read_only_disk_never_stops_a_compile) {
 Test(faults, a_file_system_without_locks_never_stops_a_compile) {
     assert_contains(shell_ok("'%s' \"$SHIM\" -c k.cu", TEST_TOOL("without_locks")).errors,
                     "not scheduled");
-    cr_assert_eq(shell("cat state/*/ledger-* | grep -c k.cu").code, 1, "it took no seat");
+    cr_assert_eq(shell("cat state/*/ledger-* | grep -c k.cu").code, 1, "it is not in the ledger");
 }
 
 Test(faults, state_that_is_deleted_or_damaged_in_mid_build) {
@@ -112,7 +112,7 @@ static Child start(const char *source) {
     return child;
 }
 
-Test(faults, a_signal_to_the_shim_leaves_no_step_object_or_seat) {
+Test(faults, a_signal_to_the_shim_leaves_no_step_object_or_ledger_entry) {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGKILL};
     for (size_t i = 0; i < 2 * COUNT_OF(signals); i++) {
         if (i == COUNT_OF(signals)) {
@@ -202,7 +202,7 @@ static void check_object(int builder, const char *exit_code) {
     file_remove(path);
 }
 
-Test(faults, random_kills_leave_no_hang_seat_orphan_or_wrong_object, .timeout = 600) {
+Test(faults, random_kills_leave_no_hang_entry_orphan_or_wrong_object, .timeout = 600) {
     int kills = env_get("SHIM_TEST_ALL") ? 1000 : 150;
     env_set("NVCC_SHIM_JOBS", "4");
     env_set("STAND_IN_TRACE", NULL);

@@ -140,7 +140,7 @@ Test(steps, a_call_that_compiles_and_links_runs_nvlink_untouched) {
     cr_assert_eq(shell("\"$SHIM\" -rdc=true main.cu -o app && ./app").code, 7);
 }
 
-Test(steps, a_program_under_run_holds_no_seat_and_keeps_its_exit_code) {
+Test(steps, a_program_under_run_holds_no_core_and_keeps_its_exit_code) {
     write_file("main.c",
                "#include <stdlib.h>\n"
                "int main() { return system(\"\\\"$SHIM\\\" --status > status\") + 137; }\n");

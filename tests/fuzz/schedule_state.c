@@ -1,5 +1,5 @@
-// The ledger, history, diary and journal: as raw bytes, and as records with right checksums, which
-// a fuzzer would never find.
+// The ledger, history, events and call file: as raw bytes, and as records with right checksums,
+// which a fuzzer would never find.
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -10,9 +10,9 @@
 #include "os/env.h"
 #include "os/file.h"
 #include "os/path.h"
-#include "run/journal.h"
-#include "schedule/diary.h"
-#include "schedule/review.h"
+#include "run/call_file.h"
+#include "schedule/events.h"
+#include "schedule/snapshot.h"
 #include "state/folder.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
@@ -33,29 +33,28 @@ static void overwrite(const char *name, const uint8_t *bytes, size_t size) {
         abort();
 }
 
-static void review(const uint8_t *bytes, size_t size) {
-    overwrite(ledger_open(NULL, 1).name, bytes, size);
+static void schedule(const uint8_t *bytes, size_t size) {
+    overwrite(ledger_find((Strings){0}, 1).name, bytes, size);
     Ledger owners[6];
     for (size_t i = 0; i < COUNT_OF(owners); i++) {
-        Seat seat;
-        fill(&seat, sizeof seat, bytes, size, i * sizeof seat);
-        seat.state %= 5;
-        seat.tool %= TOOL_COUNT + 1;
-        owners[i] = ledger_open(root, 1);
-        ledger_publish(&owners[i], &seat);
+        LedgerEntry entry;
+        fill(&entry, sizeof entry, bytes, size, i * sizeof entry);
+        entry.state %= 5;
+        owners[i] = ledger_find(STRINGS(root), 1);
+        ledger_publish(&owners[i], &entry);
     }
-    Ledger ledger = ledger_open(root, 1);
+    Ledger ledger = ledger_find(STRINGS(root), 1);
     Samples *samples = NEW(Samples);
     fill(samples, sizeof *samples, bytes, size, 1);
     ledger_write_samples(&ledger, samples);
-    Notes notes;
-    fill(&notes, sizeof notes, bytes, size, 2);
+    LedgerHeader header;
+    fill(&header, sizeof header, bytes, size, 2);
 
     Budget budget = schedule_budget(&(Settings){0});
-    Claims claims = review_seats(&ledger, &budget, NULL, &notes);
-    VEC_EACH (claim, &claims)
-        claim_describe(claim);
-    if (review_interval_ms(notes.spare) > STARTED_BEAT_MS)
+    Candidates candidates = snapshot_take(&ledger, &budget, NULL, &header);
+    VEC_EACH (candidate, &candidates)
+        candidate_describe(candidate);
+    if (snapshot_interval_ms(header.spare) > STARTED_HEARTBEAT_MS)
         abort();
     ledger_close(&ledger);
     for (size_t i = 0; i < COUNT_OF(owners); i++)
@@ -63,13 +62,13 @@ static void review(const uint8_t *bytes, size_t size) {
 }
 
 static void report(const uint8_t *bytes, size_t size) {
-    overwrite("diary-1", bytes, size);
-    journal_open(path_join(state_folder(root), "diary-1"), &(Briefing){0});
-    journal_read();
-    for (size_t at = 0; at < size; at += sizeof(DiaryEntry)) {
-        DiaryEntry entry;
+    overwrite("events-1", bytes, size);
+    call_file_open(path_join(state_folder(root), "events-1"), &(CallInfo){0});
+    call_file_read();
+    for (size_t at = 0; at < size; at += sizeof(StepEvent)) {
+        StepEvent entry;
         fill(&entry, sizeof entry, bytes, size, at);
-        diary_add(root, &entry);
+        events_append(root, &entry);
     }
     report_command(STRINGS("--trace", "/dev/null"));
 }
@@ -82,7 +81,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         json_use_arena();
     }
     ArenaMark start = arena_mark();
-    review(bytes, size);
+    schedule(bytes, size);
     report(bytes, size);
     overwrite("history-1", bytes, size);
     history_learn(root, (HistoryKey){1, 2}, 0, (Curve){7, 1, 2});

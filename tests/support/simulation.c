@@ -4,12 +4,13 @@
 
 #include "base/arena.h"
 #include "base/hash.h"
-#include "schedule/review.h"
+#include "nvcc/step.h"
+#include "schedule/snapshot.h"
 
 static const double tick = 0.02;
 
 typedef struct {
-    Seat seat;
+    LedgerEntry entry;
     size_t file;
     double megabyte_seconds;
 } Pass;
@@ -23,7 +24,7 @@ typedef struct {
     size_t files_begun, files_ended;
     unsigned *passes_left; // for each file
     Samples samples;
-    Notes notes;
+    LedgerHeader header;
     double available; // as last published, and so one tick old
 } World;
 
@@ -37,42 +38,44 @@ static void begin_files(World *world) {
            world->files_begun - world->files_ended < world->conditions.slots) {
         size_t index = world->files_begun++;
         SourceFile file = load->files.items[index];
-        Seat seat = {.state = SEAT_WAITING,
-                     .tool = TOOL_CICC,
-                     .cores = load->cores,
-                     .limit = INFINITY,
-                     .arrived = world->result.seconds};
+        LedgerEntry entry = {.state = STEP_WAITING,
+                             .prior = tool_prior(TOOL_CICC, 0),
+                             .cores = 1,
+                             .jobs = load->cores,
+                             .limit = INFINITY,
+                             .arrived = world->result.seconds};
         double duration = within_5_percent(file.seconds, index);
         if (world->conditions.with_history)
-            seat.known = (Curve){within_5_percent(file.peak, ~index), 0.6 * duration, duration};
+            entry.known = (Curve){within_5_percent(file.peak, ~index), 0.6 * duration, duration};
         world->passes_left[index] = file.passes;
         for (unsigned i = 0; i < file.passes; i++)
-            world->passes[world->begun++] = (Pass){.seat = seat, .file = index};
+            world->passes[world->begun++] = (Pass){.entry = entry, .file = index};
     }
 }
 
 static void decide(World *world) {
     ArenaMark before = arena_mark();
-    Claims claims = {0};
+    Candidates candidates = {0};
     for (size_t i = world->first_unfinished; i < world->begun; i++)
-        if (world->passes[i].seat.state != SEAT_EMPTY)
-            VEC_PUSH(&claims, (Claim){.seat = &world->passes[i].seat, .number = (uint32_t)i});
+        if (world->passes[i].entry.state != STEP_ABSENT)
+            VEC_PUSH(&candidates,
+                     (Candidate){.entry = &world->passes[i].entry, .number = (uint32_t)i});
     double now = world->result.seconds + 1;
     double reserve = (double)budget_reserve((uint64_t)(world->load->memory * MEGABYTE)) / MEGABYTE;
-    policy_decide(claims, &world->samples,
-                  review_memory(&world->notes, claims, world->available, reserve, now));
-    VEC_EACH (claim, &claims) {
-        Pass *pass = &world->passes[claim->number];
-        if (claim->verdict == VERDICT_RUN && pass->seat.state == SEAT_WAITING)
+    policy_decide(candidates, &world->samples,
+                  snapshot_memory(&world->header, candidates, world->available, reserve, now));
+    VEC_EACH (candidate, &candidates) {
+        Pass *pass = &world->passes[candidate->number];
+        if (candidate->decision == DECISION_RUN && pass->entry.state == STEP_WAITING)
             world->result.longest_wait =
-                fmax(world->result.longest_wait, world->result.seconds - pass->seat.arrived);
-        if (claim->verdict == VERDICT_RUN || claim->verdict == VERDICT_PAUSE)
-            pass->seat.state = claim->verdict == VERDICT_RUN ? SEAT_RUNNING : SEAT_PAUSED;
-        if (claim->verdict == VERDICT_EVICT) {
-            seat_leave(&pass->seat, SEAT_WAITING);
+                fmax(world->result.longest_wait, world->result.seconds - pass->entry.arrived);
+        if (candidate->decision == DECISION_RUN || candidate->decision == DECISION_PAUSE)
+            pass->entry.state = candidate->decision == DECISION_RUN ? STEP_RUNNING : STEP_PAUSED;
+        if (candidate->decision == DECISION_EVICT) {
+            entry_end_attempt(&pass->entry, STEP_WAITING);
             pass->megabyte_seconds = 0;
-            world->notes.evicted = now;
-            world->notes.after_eviction = world->available;
+            world->header.evicted = now;
+            world->header.after_eviction = world->available;
             world->result.evictions++;
         }
     }
@@ -80,14 +83,14 @@ static void decide(World *world) {
 }
 
 static void advance(World *world, Pass *pass) {
-    Seat *seat = &pass->seat;
+    LedgerEntry *entry = &pass->entry;
     SourceFile file = world->load->files.items[pass->file];
-    seat_observe(seat, file.peak * fmin((seat->ran + tick) / (0.6 * file.seconds), 1), tick);
-    pass->megabyte_seconds += seat->used * tick;
-    if (seat->ran < file.seconds)
+    entry_observe(entry, file.peak * fmin((entry->ran + tick) / (0.6 * file.seconds), 1), tick);
+    pass->megabyte_seconds += entry->used * tick;
+    if (entry->ran < file.seconds)
         return;
-    samples_add(&world->samples, seat, curve_fit(seat->seen, seat->ran, pass->megabyte_seconds));
-    seat_leave(seat, SEAT_EMPTY);
+    samples_add(&world->samples, entry, curve_fit(entry->seen, entry->ran, pass->megabyte_seconds));
+    entry_end_attempt(entry, STEP_ABSENT);
     world->files_ended += --world->passes_left[pass->file] == 0;
 }
 
@@ -96,7 +99,7 @@ static double held(const World *world) {
     double used =
         fmin(fmax(world->result.seconds - conditions.intruder_at, 0) * 4096, conditions.intruder);
     for (size_t i = world->first_unfinished; i < world->begun; i++)
-        used += world->passes[i].seat.used;
+        used += world->passes[i].entry.used;
     return used;
 }
 
@@ -115,13 +118,13 @@ Simulated simulate(const Load *load, Conditions conditions) {
         if (hash_number(ticks++, 0) % (conditions.lag + 1) == 0)
             world.available = fmax(load->memory - held(&world), 0);
         for (size_t i = world.first_unfinished; i < world.begun; i++) {
-            if (world.passes[i].seat.state == SEAT_RUNNING)
+            if (world.passes[i].entry.state == STEP_RUNNING)
                 advance(&world, &world.passes[i]);
-            else if (world.passes[i].seat.state == SEAT_PAUSED)
-                seat_rest(&world.passes[i].seat, tick);
+            else if (world.passes[i].entry.state == STEP_PAUSED)
+                entry_observe_pause(&world.passes[i].entry, tick);
         }
         while (world.first_unfinished < world.begun &&
-               world.passes[world.first_unfinished].seat.state == SEAT_EMPTY)
+               world.passes[world.first_unfinished].entry.state == STEP_ABSENT)
             world.first_unfinished++;
         world.result.peak = fmax(world.result.peak, held(&world));
         world.result.seconds += tick;

@@ -1,12 +1,13 @@
 #include <criterion/criterion.h>
 
 #include "base/arena.h"
+#include "nvcc/step.h"
 #include "schedule/death.h"
 
 static bool is_memory_fault(const char *errors) {
     Child child = {.ending = {.code = 1}};
     buffer_add_text(&child.errors, errors);
-    return died_for_memory(&child);
+    return died_for_memory(&child, tool_memory_signs);
 }
 
 Test(death, the_tools_own_words_count) {
@@ -32,21 +33,25 @@ Test(death, the_users_words_do_not) {
         cr_assert_not(is_memory_fault(reports[i]), "%s", reports[i]);
 }
 
+static Death cause(const Child *child, MemoryAtDeath memory) {
+    return death_cause(child, tool_memory_signs, memory);
+}
+
 Test(death, the_file_is_to_blame_only_when_it_filled_the_memory) {
     const uint64_t gb = 1 << 30;
     Child killed = {.ending = {.signal = 9}};
     Child refused = {.ending = {.code = 1}};
     buffer_add_text(&refused.errors, "virtual memory exhausted: Cannot allocate memory\n");
-    DeathScene filled = {16 * gb, 0, 14 * gb, UINT64_MAX};
-    DeathScene crowded = {16 * gb, 0, 9 * gb, UINT64_MAX};
-    DeathScene roomy = {16 * gb, 10 * gb, 2 * gb, UINT64_MAX};
-    DeathScene limited = {16 * gb, 10 * gb, 2 * gb, 3 * gb};
-    cr_assert_eq(death_cause(&killed, filled), DEATH_TOO_LARGE);
-    cr_assert_eq(death_cause(&refused, filled), DEATH_TOO_LARGE);
-    cr_assert_eq(death_cause(&killed, crowded), DEATH_CROWDED_OUT);
-    cr_assert_eq(death_cause(&killed, roomy), DEATH_KILLED_OUTSIDE);
-    cr_assert_eq(death_cause(&killed, limited), DEATH_KILLED_OUTSIDE);
-    cr_assert_eq(death_cause(&refused, roomy), DEATH_REFUSED);
-    cr_assert_eq(death_cause(&refused, limited), DEATH_PROCESS_LIMIT);
-    cr_assert_eq(death_cause(&(Child){.ending = {.signal = 11}}, filled), DEATH_NONE);
+    MemoryAtDeath filled = {16 * gb, 0, 14 * gb, UINT64_MAX};
+    MemoryAtDeath crowded = {16 * gb, 0, 9 * gb, UINT64_MAX};
+    MemoryAtDeath roomy = {16 * gb, 10 * gb, 2 * gb, UINT64_MAX};
+    MemoryAtDeath limited = {16 * gb, 10 * gb, 2 * gb, 3 * gb};
+    cr_assert_eq(cause(&killed, filled), DEATH_TOO_LARGE);
+    cr_assert_eq(cause(&refused, filled), DEATH_TOO_LARGE);
+    cr_assert_eq(cause(&killed, crowded), DEATH_CROWDED_OUT);
+    cr_assert_eq(cause(&killed, roomy), DEATH_KILLED_OUTSIDE);
+    cr_assert_eq(cause(&killed, limited), DEATH_KILLED_OUTSIDE);
+    cr_assert_eq(cause(&refused, roomy), DEATH_REFUSED);
+    cr_assert_eq(cause(&refused, limited), DEATH_PROCESS_LIMIT);
+    cr_assert_eq(cause(&(Child){.ending = {.signal = 11}}, filled), DEATH_NONE);
 }

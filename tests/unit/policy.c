@@ -2,162 +2,187 @@
 #include <math.h>
 
 #include "base/arena.h"
-#include "schedule/brink.h"
+#include "nvcc/step.h"
+#include "schedule/death.h"
 #include "schedule/policy.h"
 #include "support/simulation.h"
 
 enum { RESERVE = 100 };
 
-static Seat waiting(double peak, double seconds) {
-    return (Seat){.state = SEAT_WAITING,
-                  .tool = TOOL_CICC,
-                  .cores = 8,
-                  .limit = INFINITY,
-                  .known = {peak, 0.6 * seconds, seconds}};
+static LedgerEntry waiting(double peak, double seconds) {
+    return (LedgerEntry){.state = STEP_WAITING,
+                         .cores = 1,
+                         .jobs = 8,
+                         .limit = INFINITY,
+                         .known = {peak, 0.6 * seconds, seconds}};
 }
 
-static Seat running(double peak, double seconds, double ran) {
-    Seat seat = waiting(peak, seconds);
-    seat.state = SEAT_RUNNING;
-    seat.ran = seat.longest = ran;
-    seat.used = seat.seen = peak * fmin(ran / seat.known.ramp, 1);
-    seat.growth = ran < seat.known.ramp ? peak / seat.known.ramp : 0;
-    return seat;
+static LedgerEntry running(double peak, double seconds, double ran) {
+    LedgerEntry entry = waiting(peak, seconds);
+    entry.state = STEP_RUNNING;
+    entry.ran = entry.longest = ran;
+    entry.used = entry.seen = peak * fmin(ran / entry.known.ramp, 1);
+    entry.growth = ran < entry.known.ramp ? peak / entry.known.ramp : 0;
+    return entry;
 }
 
-// A letter for each seat: Run, await a Core or Memory, Pause, Evict.
-static const char *decide(Seat *seats, size_t count, Memory memory) {
-    Claims claims = {0};
+// A letter for each entry: Run, await a Core or Memory, Pause, Evict.
+static const char *decide(LedgerEntry *entries, size_t count, Memory memory) {
+    Candidates candidates = {0};
     for (uint32_t i = 0; i < count; i++)
-        VEC_PUSH(&claims, (Claim){.seat = &seats[i], .number = i});
-    policy_decide(claims, NEW(Samples), memory);
+        VEC_PUSH(&candidates, (Candidate){.entry = &entries[i], .number = i});
+    policy_decide(candidates, NEW(Samples), memory);
     char *letters = arena_alloc(count + 1);
-    VEC_EACH (claim, &claims)
-        letters[claim->number] = "RCMPE"[claim->verdict];
+    VEC_EACH (candidate, &candidates)
+        letters[candidate->number] = "RCMPE"[candidate->decision];
     return letters;
 }
 
-#define VERDICTS(spare, seats)                                                                     \
-    decide(seats, COUNT_OF(seats), (Memory){.available = (spare) + RESERVE, .reserve = RESERVE})
+#define DECISIONS(spare, entries)                                                                  \
+    decide(entries, COUNT_OF(entries), (Memory){.available = (spare) + RESERVE, .reserve = RESERVE})
 
 Test(policy, one_step_always_runs) {
-    Seat seats[] = {waiting(9000, 5), waiting(9000, 5)};
-    cr_assert_str_eq(VERDICTS(-RESERVE, seats), "RM");
+    LedgerEntry entries[] = {waiting(9000, 5), waiting(9000, 5)};
+    cr_assert_str_eq(DECISIONS(-RESERVE, entries), "RM");
 }
 
 Test(policy, cores_are_counted_within_a_pool) {
-    Seat seats[] = {running(10, 5, 1), waiting(10, 5), waiting(10, 5), waiting(10, 5)};
-    for (size_t i = 0; i < COUNT_OF(seats); i++)
-        seats[i].cores = 2;
-    cr_assert_str_eq(VERDICTS(1000, seats), "RRCC");
-    seats[3].core_pool = 1;
-    cr_assert_str_eq(VERDICTS(1000, seats), "RRCR");
+    LedgerEntry entries[] = {running(10, 5, 1), waiting(10, 5), waiting(10, 5), waiting(10, 5)};
+    for (size_t i = 0; i < COUNT_OF(entries); i++)
+        entries[i].jobs = 2;
+    cr_assert_str_eq(DECISIONS(1000, entries), "RRCC");
+    entries[3].core_pool = 1;
+    cr_assert_str_eq(DECISIONS(1000, entries), "RRCR");
+}
+
+Test(policy, a_step_counts_for_each_core_that_it_occupies) {
+    LedgerEntry entries[] = {running(10, 5, 1), waiting(10, 5), waiting(10, 5)};
+    entries[0].cores = 7;
+    cr_assert_str_eq(DECISIONS(1000, entries), "RRC");
+    entries[1].cores = 2;
+    cr_assert_str_eq(DECISIONS(1000, entries), "RCC", "a narrow step must not starve a wide one");
+    entries[0] = waiting(10, 5);
+    entries[0].cores = 99;
+    cr_assert_str_eq(DECISIONS(1000, entries), "RCC");
+}
+
+Test(policy, priority_wins_the_last_core_but_not_from_a_step_that_has_waited_long) {
+    LedgerEntry entries[] = {waiting(10, 0.5), waiting(10, 0.3)};
+    entries[0].jobs = entries[1].jobs = 1;
+    cr_assert_str_eq(DECISIONS(1000, entries), "RC");
+    entries[1].priority = 1;
+    cr_assert_str_eq(DECISIONS(1000, entries), "CR");
+    entries[1].arrived = 60;
+    cr_assert_str_eq(DECISIONS(1000, entries), "RC");
 }
 
 Test(policy, growth_still_to_come_is_set_aside) {
-    Seat seats[] = {running(1000, 10, 0.6), waiting(1000, 10)};
-    cr_assert_str_eq(VERDICTS(1500, seats), "RM");
-    cr_assert_str_eq(VERDICTS(2000, seats), "RR");
+    LedgerEntry entries[] = {running(1000, 10, 0.6), waiting(1000, 10)};
+    cr_assert_str_eq(DECISIONS(1500, entries), "RM");
+    cr_assert_str_eq(DECISIONS(2000, entries), "RR");
 }
 
 Test(policy, a_step_starts_when_memory_will_be_freed_in_time) {
-    Seat seats[] = {running(1000, 10, 9), waiting(1000, 10)};
-    cr_assert_str_eq(VERDICTS(300, seats), "RR");
+    LedgerEntry entries[] = {running(1000, 10, 9), waiting(1000, 10)};
+    cr_assert_str_eq(DECISIONS(300, entries), "RR");
 }
 
 Test(policy, light_steps_pass_a_heavy_one_only_if_it_is_not_delayed) {
-    Seat seats[] = {running(1000, 20, 12), waiting(1400, 2), waiting(300, 1), waiting(150, 60)};
-    seats[2].arrived = 300;
-    seats[3].arrived = 400;
-    seats[3].known.ramp = 1;
-    cr_assert_str_eq(VERDICTS(500, seats), "RMRM");
+    LedgerEntry entries[] = {running(1000, 20, 12), waiting(1400, 2), waiting(300, 1),
+                             waiting(150, 60)};
+    entries[2].arrived = 300;
+    entries[3].arrived = 400;
+    entries[3].known.ramp = 1;
+    cr_assert_str_eq(DECISIONS(500, entries), "RMRM");
 }
 
 Test(policy, the_memory_setting_caps_a_larger_machine) {
-    Seat seats[] = {waiting(600, 5), waiting(600, 5)};
-    seats[0].limit = seats[1].limit = 1000;
-    cr_assert_str_eq(VERDICTS(50000, seats), "RM");
+    LedgerEntry entries[] = {waiting(600, 5), waiting(600, 5)};
+    entries[0].limit = entries[1].limit = 1000;
+    cr_assert_str_eq(DECISIONS(50000, entries), "RM");
 }
 
-Test(policy, a_junior_pauses_when_relief_is_near) {
-    Seat seats[] = {running(1000, 2, 1.9), running(600, 10, 3), running(600, 10, 2)};
-    cr_assert_str_eq(VERDICTS(15, seats), "RRP");
+Test(policy, the_step_with_least_work_pauses_when_memory_is_soon_freed) {
+    LedgerEntry entries[] = {running(1000, 2, 1.9), running(600, 10, 3), running(600, 10, 2)};
+    cr_assert_str_eq(DECISIONS(15, entries), "RRP");
 }
 
 Test(policy, the_least_work_is_evicted_when_all_are_stuck) {
-    Seat seats[] = {running(600, 10, 1), running(600, 10, 3), running(600, 10, 2)};
-    cr_assert_str_eq(VERDICTS(0, seats), "ERR");
-    seats[0].once = true;
-    cr_assert_str_eq(VERDICTS(0, seats), "RRE");
+    LedgerEntry entries[] = {running(600, 10, 1), running(600, 10, 3), running(600, 10, 2)};
+    cr_assert_str_eq(DECISIONS(0, entries), "ERR");
+    entries[0].once = true;
+    cr_assert_str_eq(DECISIONS(0, entries), "RRE");
 }
 
 Test(policy, a_stale_reading_evicts_nobody) {
-    Seat seats[] = {running(600, 10, 3), running(600, 10, 2)};
+    LedgerEntry entries[] = {running(600, 10, 3), running(600, 10, 2)};
     Memory memory = {.reserve = RESERVE, .settling = true};
-    cr_assert_str_eq(decide(seats, COUNT_OF(seats), memory), "PP");
+    cr_assert_str_eq(decide(entries, COUNT_OF(entries), memory), "PP");
 }
 
 Test(policy, a_killed_step_runs_alone) {
-    Seat seats[] = {waiting(10, 1), running(10, 5, 1), waiting(10, 30)};
-    seats[0].alone = true;
-    seats[2].arrived = 200;
-    cr_assert_str_eq(VERDICTS(5000, seats), "MRM");
-    seats[1] = waiting(10, 1);
-    cr_assert_str_eq(VERDICTS(5000, seats), "RMM");
+    LedgerEntry entries[] = {waiting(10, 1), running(10, 5, 1), waiting(10, 30)};
+    entries[0].alone = true;
+    entries[2].arrived = 200;
+    cr_assert_str_eq(DECISIONS(5000, entries), "MRM");
+    entries[1] = waiting(10, 1);
+    cr_assert_str_eq(DECISIONS(5000, entries), "RMM");
 }
 
 Test(policy, a_step_that_works_elsewhere_holds_its_peak_until_it_ends) {
-    Seat seats[] = {running(400, 3, 60), waiting(400, 3)};
-    seats[0].used = 1;
-    seats[0].elsewhere = seats[1].elsewhere = true;
-    cr_assert_str_eq(VERDICTS(500, seats), "RM");
-    cr_assert_str_eq(VERDICTS(810, seats), "RR");
+    LedgerEntry entries[] = {running(400, 3, 60), waiting(400, 3)};
+    entries[0].used = 1;
+    entries[0].elsewhere = entries[1].elsewhere = true;
+    cr_assert_str_eq(DECISIONS(500, entries), "RM");
+    cr_assert_str_eq(DECISIONS(810, entries), "RR");
 }
 
 Test(policy, a_first_measurement_after_microseconds_pauses_nothing) {
-    Seat seats[] = {running(10, 60, 50), running(100, 5, 0), waiting(100, 5)};
-    seats[1].growth = 0;
-    seat_observe(&seats[1], 1.65, 9e-6);
-    cr_assert_str_eq(VERDICTS(1500, seats), "RRR");
+    LedgerEntry entries[] = {running(10, 60, 50), running(100, 5, 0), waiting(100, 5)};
+    entries[1].growth = 0;
+    entry_observe(&entries[1], 1.65, 9e-6);
+    cr_assert_str_eq(DECISIONS(1500, entries), "RRR");
 }
 
 Test(policy, a_pause_for_one_burst_does_not_last) {
-    Seat seats[] = {running(10, 60, 50), running(100, 5, 1)};
-    seats[1].growth = 5000;
-    cr_assert_str_eq(VERDICTS(200, seats), "RP");
-    seat_rest(&seats[1], 1);
-    cr_assert_str_eq(VERDICTS(200, seats), "RR");
+    LedgerEntry entries[] = {running(10, 60, 50), running(100, 5, 1)};
+    entries[1].growth = 5000;
+    cr_assert_str_eq(DECISIONS(200, entries), "RP");
+    entry_observe_pause(&entries[1], 1);
+    cr_assert_str_eq(DECISIONS(200, entries), "RR");
 }
 
-Test(brink, only_a_growing_step_with_almost_nothing_left_has_reached_it) {
-    cr_assert(brink_is_reached(&(Brink){0}, &(Seat){.used = 900, .growth = 100}, 5));
-    cr_assert_not(brink_is_reached(&(Brink){0}, &(Seat){.used = 900, .growth = 100}, 12));
-    cr_assert_not(brink_is_reached(&(Brink){0}, &(Seat){.used = 900}, 1));
+Test(headroom, only_a_growing_step_with_almost_nothing_left_has_reached_it) {
+    cr_assert(headroom_is_used_up(&(Headroom){0}, &(LedgerEntry){.used = 900, .growth = 100}, 5));
+    cr_assert_not(
+        headroom_is_used_up(&(Headroom){0}, &(LedgerEntry){.used = 900, .growth = 100}, 12));
+    cr_assert_not(headroom_is_used_up(&(Headroom){0}, &(LedgerEntry){.used = 900}, 1));
 }
 
-Test(brink, growth_counts_against_a_reading_that_stands_still) {
-    Brink brink = {0};
-    cr_assert_not(brink_is_reached(&brink, &(Seat){.used = 900, .growth = 100}, 30));
-    cr_assert(brink_is_reached(&brink, &(Seat){.used = 925, .growth = 100}, 30));
+Test(headroom, growth_counts_against_a_reading_that_stands_still) {
+    Headroom headroom = {0};
+    cr_assert_not(headroom_is_used_up(&headroom, &(LedgerEntry){.used = 900, .growth = 100}, 30));
+    cr_assert(headroom_is_used_up(&headroom, &(LedgerEntry){.used = 925, .growth = 100}, 30));
 }
 
 Test(forecast, history_then_similar_steps_then_growth) {
     Samples *samples = NEW(Samples);
-    Seat seat = waiting(500, 5);
-    seat.input = 10;
-    samples_add(samples, &seat, (Curve){200, 1, 2});
-    samples_add(samples, &seat, (Curve){900, 3, 6});
-    samples_add(samples, &(Seat){.tool = TOOL_CICC, .input = 30}, (Curve){5000, 3, 6});
-    cr_assert_eq(forecast_step(&seat, samples).curve.peak, 500);
-    seat.seen = 600;
-    cr_assert_eq(forecast_step(&seat, samples).curve.peak, 900);
-    seat.seen = 1000;
-    cr_assert_eq(forecast_step(&seat, samples).curve.peak, 2000);
+    LedgerEntry entry = waiting(500, 5);
+    entry.input = 10;
+    samples_add(samples, &entry, (Curve){200, 1, 2});
+    samples_add(samples, &entry, (Curve){900, 3, 6});
+    samples_add(samples, &(LedgerEntry){.input = 30}, (Curve){5000, 3, 6});
+    samples_add(samples, &(LedgerEntry){.kind = 1, .input = 10}, (Curve){5000, 3, 6});
+    cr_assert_eq(forecast_step(&entry, samples).curve.peak, 500);
+    entry.seen = 600;
+    cr_assert_eq(forecast_step(&entry, samples).curve.peak, 900);
+    entry.seen = 1000;
+    cr_assert_eq(forecast_step(&entry, samples).curve.peak, 2000);
 }
 
 Test(forecast, the_prior_follows_the_size_of_the_input) {
-    Seat small = {.tool = TOOL_CICC, .input = 1.2};
-    Seat large = {.tool = TOOL_CICC, .input = 10.6};
+    LedgerEntry small = {.prior = tool_prior(TOOL_CICC, 1.2)};
+    LedgerEntry large = {.prior = tool_prior(TOOL_CICC, 10.6)};
     cr_assert_lt(forecast_step(&small, NEW(Samples)).curve.peak, 100);
     cr_assert_gt(forecast_step(&large, NEW(Samples)).curve.peak, 600);
 }

@@ -1,4 +1,4 @@
-// The ledger, the history and the diary, on real files.
+// The ledger, the history and the events, on real files.
 #include <unistd.h>
 
 #include "base/arena.h"
@@ -6,7 +6,7 @@
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/path.h"
-#include "schedule/diary.h"
+#include "schedule/events.h"
 #include "schedule/history.h"
 #include "schedule/ledger.h"
 #include "state/folder.h"
@@ -14,7 +14,7 @@
 
 TestSuite(history, .init = sandbox_enter, .fini = sandbox_leave);
 TestSuite(ledger, .init = sandbox_enter, .fini = sandbox_leave);
-TestSuite(diary, .init = sandbox_enter, .fini = sandbox_leave);
+TestSuite(events, .init = sandbox_enter, .fini = sandbox_leave);
 TestSuite(private_state, .init = sandbox_enter, .fini = sandbox_leave);
 
 static double peak_of(const char *source, uint64_t flags_hash, double input) {
@@ -60,77 +60,77 @@ Test(history, format_1_stays_readable) {
     cr_assert(curve.peak == 700 && curve.ramp == 3 && curve.duration == 5);
 }
 
-Test(ledger, a_seat_is_seen_until_its_owner_is_gone) {
-    Ledger owner = ledger_open("s", 1);
-    Ledger observer = ledger_open("s", 1);
-    ledger_publish(&owner, &(Seat){.state = SEAT_RUNNING, .used = 42});
-    Claims claims = ledger_read(&observer, 60);
-    cr_assert(claims.count == 1 && claims.items[0].seat->used == 42);
-    Ledger other_pool = ledger_open("s", 2);
+Test(ledger, an_entry_is_seen_until_its_owner_is_gone) {
+    Ledger owner = ledger_find(STRINGS("s"), 1);
+    Ledger observer = ledger_find(STRINGS("s"), 1);
+    ledger_publish(&owner, &(LedgerEntry){.state = STEP_RUNNING, .used = 42});
+    Candidates candidates = ledger_read(&observer, 60);
+    cr_assert(candidates.count == 1 && candidates.items[0].entry->used == 42);
+    Ledger other_pool = ledger_find(STRINGS("s"), 2);
     cr_assert_eq(ledger_read(&other_pool, 60).count, 0);
 
-    cr_assert(ledger_ring(&observer, 0));
+    cr_assert(ledger_wake(&observer, 0));
     ledger_close(&owner);
-    cr_assert_not(ledger_ring(&observer, 0));
+    cr_assert_not(ledger_wake(&observer, 0));
     cr_assert_eq(ledger_read(&observer, 60).count, 0);
 }
 
-Test(ledger, a_look_leaves_a_dead_seat_as_it_is) {
-    Ledger owner = ledger_open("s", 1);
-    ledger_publish(&owner, &(Seat){.state = SEAT_RUNNING});
+Test(ledger, a_look_leaves_a_dead_entry_as_it_is) {
+    Ledger owner = ledger_find(STRINGS("s"), 1);
+    ledger_publish(&owner, &(LedgerEntry){.state = STEP_RUNNING});
     ledger_close(&owner);
-    clock_sleep(2 * STARTED_BEAT_MS);
+    clock_sleep(2 * STARTED_HEARTBEAT_MS);
     const char *before = shell_ok("cksum s/*/*").output;
-    Ledger look = ledger_look(STRINGS("none", "s"), 1);
+    Ledger look = ledger_find_read_only(STRINGS("none", "s"), 1);
     cr_assert(look.file >= 0 && ledger_read(&look, 60).count == 0);
     cr_assert_str_eq(shell_ok("cksum s/*/*").output, before);
     cr_assert_not(file_is_folder("none"));
 }
 
 Test(ledger, a_holder_of_the_lock_that_never_lets_go_is_passed) {
-    Ledger stuck = ledger_open("s", 1);
-    Ledger next = ledger_open("s", 1);
+    Ledger stuck = ledger_find(STRINGS("s"), 1);
+    Ledger next = ledger_find(STRINGS("s"), 1);
     ledger_lock(&stuck);
     ledger_lock(&next);
     cr_assert_geq(next.file, 0);
-    cr_assert_neq(next.gate, stuck.gate);
+    cr_assert_neq(next.lock, stuck.lock);
 }
 
-Test(ledger, a_bell_wakes_its_listener) {
-    Ledger owner = ledger_open("s", 1);
-    Ledger other = ledger_open("s", 1);
-    ledger_publish(&owner, &(Seat){.state = SEAT_WAITING});
-    Wakeup *bell = ledger_listen(&owner);
-    cr_assert_eq(os_wait(NULL, bell, 0), WAIT_TIMED_OUT);
-    ledger_ring(&other, 0);
-    cr_assert_eq(os_wait(NULL, bell, 0), WAIT_WOKEN);
+Test(ledger, a_listener_is_woken) {
+    Ledger owner = ledger_find(STRINGS("s"), 1);
+    Ledger other = ledger_find(STRINGS("s"), 1);
+    ledger_publish(&owner, &(LedgerEntry){.state = STEP_WAITING});
+    Wakeup *wakeup = ledger_listen(&owner);
+    cr_assert_eq(os_wait(NULL, wakeup, 0), WAIT_TIMED_OUT);
+    ledger_wake(&other, 0);
+    cr_assert_eq(os_wait(NULL, wakeup, 0), WAIT_WOKEN);
 }
 
 static void add_step(uint64_t build, double ended) {
-    diary_add("s", &(DiaryEntry){.build = build, .ended = ended, .ran = 1});
+    events_append("s", &(StepEvent){.build = build, .ended = ended, .ran = 1});
 }
 
-Test(diary, the_last_build_ends_at_a_gap_or_another_build_tool) {
+Test(events, the_last_build_ends_at_a_gap_or_another_build_tool) {
     add_step(0, 100);
     add_step(0, 200);
     add_step(0, 210);
-    cr_assert_eq(diary_last_build("s").count, 2);
+    cr_assert_eq(events_of_last_build("s").count, 2);
     add_step(7, 211);
     add_step(8, 212);
     add_step(7, 600);
-    cr_assert_eq(diary_last_build("s").count, 2);
+    cr_assert_eq(events_of_last_build("s").count, 2);
 }
 
-Test(diary, stays_bounded_and_reads_across_its_two_files) {
+Test(events, stays_bounded_and_reads_across_its_two_files) {
     add_step(1, 100);
-    const char *path = path_join(state_folder("s"), "diary-1");
+    const char *path = path_join(state_folder("s"), "events-1");
     const char *first = path_join(state_folder("s"), "first");
     cr_assert_eq(file_rename(path, first), 0);
     shell_ok("umask 077; head -c 17000000 /dev/zero | cat - '%s' > '%s'", first, path);
     add_step(1, 101);
     cr_assert_not(file_is_regular(path));
     add_step(1, 102);
-    cr_assert_eq(diary_last_build("s").count, 3);
+    cr_assert_eq(events_of_last_build("s").count, 3);
 }
 
 Test(private_state, what_others_can_write_is_not_used) {

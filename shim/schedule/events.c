@@ -1,33 +1,38 @@
 // Two files that are appended to in turn: when the new one is full, it replaces the old.
-#include "schedule/diary.h"
+#include "schedule/events.h"
 
 #include <math.h>
 
 #include "os/file.h"
+#include "os/message.h"
 #include "os/path.h"
 #include "os/system.h"
 #include "state/folder.h"
 #include "state/record.h"
 
-static const char *const file_names[] = {"diary-1", "diary-1.old"};
+static const char *const file_names[] = {"events-1", "events-1.old"};
 
-enum { FULL_SIZE = 16 << 20, STORED_SIZE = RECORD_SIZE(DiaryEntry) };
+enum { FULL_SIZE = 16 << 20, STORED_SIZE = RECORD_SIZE(StepEvent) };
 
 // A quiet spell this long ends a build. Under make or ninja, other work may fill a longer one.
-static double longest_gap(const DiaryEntry *entry) {
-    return entry->build ? 3600 : 30;
+static double longest_gap(const StepEvent *event) {
+    return event->build ? 3600 : 30;
 }
 
-void diary_add(const char *state_dir, const DiaryEntry *entry) {
+void events_append(const char *state_dir, const StepEvent *event) {
+    if (event->too_short)
+        return;
     const char *folder = state_folder(state_dir);
     const char *path = folder ? path_join(folder, file_names[0]) : NULL;
     int flags = OPEN_READ_WRITE | OPEN_APPEND | OPEN_CREATE;
     int file = path ? os_open_private(path, flags) : -1;
     if (file < 0 && path && os_make_private_file(path))
         file = os_open_private(path, flags);
-    if (file < 0)
+    if (file < 0) {
+        debug_log("schedule: cannot open %s, so --report will miss this step", file_names[0]);
         return;
-    record_write(file, -1, entry, sizeof *entry);
+    }
+    record_write(file, -1, event, sizeof *event);
     bool full = file_size(file) > FULL_SIZE;
     file_close(file);
     if (full)
@@ -35,7 +40,7 @@ void diary_add(const char *state_dir, const DiaryEntry *entry) {
 }
 
 // Reads backwards, so the time taken follows the last build's size. False once that build is whole.
-static bool collect(int file, DiaryEntries *build, double *began) {
+static bool collect(int file, StepEvents *build, double *began) {
     char block[256 * STORED_SIZE];
     for (int64_t end = (int64_t)file_size(file); end >= STORED_SIZE;) {
         int64_t size =
@@ -44,23 +49,23 @@ static bool collect(int file, DiaryEntries *build, double *began) {
         if (file_read_at(file, block, (size_t)size, end) != size)
             return false;
         for (int64_t at = size - STORED_SIZE; at >= 0; at -= STORED_SIZE) {
-            DiaryEntry entry;
-            if (!record_unpack(block + at, &entry, sizeof entry))
+            StepEvent event;
+            if (!record_unpack(block + at, &event, sizeof event))
                 continue;
-            entry.source[sizeof entry.source - 1] = entry.step[sizeof entry.step - 1] = '\0';
-            if (build->count && entry.ended < *began - longest_gap(build->items))
+            event.source[sizeof event.source - 1] = event.step[sizeof event.step - 1] = '\0';
+            if (build->count && event.ended < *began - longest_gap(build->items))
                 return false;
-            if (build->count && entry.build != build->items[0].build)
+            if (build->count && event.build != build->items[0].build)
                 continue;
-            *began = fmin(*began, entry.ended - entry.ran - entry.waited);
-            VEC_PUSH(build, entry);
+            *began = fmin(*began, event.ended - event.ran - event.waited);
+            VEC_PUSH(build, event);
         }
     }
     return true;
 }
 
-DiaryEntries diary_last_build(const char *state_dir) {
-    DiaryEntries build = {0};
+StepEvents events_of_last_build(const char *state_dir) {
+    StepEvents build = {0};
     double began = INFINITY;
     const char *folder = state_folder(state_dir);
     bool more = folder;

@@ -1,0 +1,58 @@
+// What the files of run/ offer each other. run.c leads a call from its start to its end.
+#pragma once
+
+#include "facts/kernel_scan.h"
+#include "os/object.h"
+#include "run/call_file.h"
+#include "run/run.h"
+
+typedef struct {
+    const Plan *plan;
+    Launch cache; // its argv is not empty when a cache takes the call outside the scheduler
+    CallInfo info;
+    StepResult nvcc; // its child is the nvcc process, however it was started
+    int call_file;
+    bool has_seen_steps; // nvcc's steps came back through the shim
+    FinishedSteps steps;
+} Run;
+
+// Runs nvcc in the way that suits the call, and fills in the rest of `run`.
+void drive_nvcc(Run *run);
+// What the scheduler is told about a command of this call, which reads `input` MB.
+Step step_for(const CallInfo *info, Tool tool, Strings argv, double input);
+
+// Prints what a serial run would have printed, and gives `nvcc` that run's ending and errors.
+// False, with nothing printed, when a step that it would have run has not, so that only a serial
+// run can tell.
+bool serial_print(Strings serial_argv, Child *nvcc, FinishedSteps steps);
+// Prints only what nvcc itself said.
+void serial_print_own(const Child *nvcc);
+// Whether a signal made nvcc leave its steps unfinished.
+bool serial_was_stopped(const Child *nvcc);
+
+// Before a step. Under `per-file` it may take nvcc's flag for static stubs out of the command.
+Strings stubs_before_step(const CallInfo *info, FinishedStep *current);
+// After the host compiler has made an object. False when the object cannot be written.
+bool stubs_after_step(const CallInfo *info, FinishedStep *host);
+// The same, for the objects of a call whose steps did not come back through the shim.
+bool stubs_after_call(const Plan *plan, Strings *aliases);
+
+// The instances of function templates that only this object can see. Each has as its `alias` the
+// name by which another file would refer to it.
+LocalFunctions aliases_find_candidates(const char *object);
+// Those of them that `kernels` offers.
+LocalFunctions aliases_choose(LocalFunctions candidates, Kernels kernels);
+
+// From now on, cleanup_call also runs if this process is killed.
+void cleanup_watch(const Plan *plan, const Child *nvcc);
+void cleanup_call(void);
+void cleanup_temporary_files(int nvcc_pid);
+
+// The file by which the scheduler knows the call.
+const char *memory_subject(const Plan *plan);
+// Remembers a successful call's needs, for run_describe_memory.
+void memory_learn(const Run *run);
+// Tells the user why a step ran out of memory. False when none did.
+bool memory_explain_death(const Run *run);
+
+void log_call(const Run *run, Ending ending);
