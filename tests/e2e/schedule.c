@@ -1,7 +1,11 @@
 // Admission, wrong guesses and what the user sees of them, with a stand-in nvcc.
 #include <jansson.h>
+#include <stdlib.h>
 
 #include "os/env.h"
+#include "os/file.h"
+#include "schedule/history.h"
+#include "state/folder.h"
 #include "support/stand_in_nvcc.h"
 
 #define TWO_TARGETS "-gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90,code=sm_90"
@@ -64,7 +68,10 @@ Test(schedule, a_first_build_that_outgrows_every_guess_has_no_kills) {
     write_sources(6, "peak=500 seconds=2.5 say=warning");
     Outcome plain = on_small_machine(1200, "ls *.cu | xargs -P0 -n1 \"$NVCC_SHIM_NVCC\" -c");
     assert_lacks(plain.errors, "kills=0");
-    Outcome build = on_small_machine(1200, "export NVCC_SHIM_JOBS=6; " BUILD_ALL);
+    // The stand-in grows by the clock, as if it had a core of its own. So the shim must have one
+    // too, whatever else runs beside this test.
+    Outcome build = on_small_machine(
+        1200, "renice -n -19 $$ >/dev/null 2>&1; export NVCC_SHIM_JOBS=6; " BUILD_ALL);
     assert_contains(build.errors, "kills=0");
     cr_assert_eq(build.code, 0);
     cr_assert_eq(text_split(build.errors, "\n").count, 6 + 1, "each warns once:\n%s", build.errors);
@@ -270,4 +277,61 @@ Test(schedule, the_log_gets_a_line_of_json_for_each_call) {
                 &peak);
     cr_assert_eq(code, 3);
     cr_assert(peak >= 45 && peak <= 60, "%d", peak);
+}
+
+// Buckets of the history that release 0.1.0 wrote for the compile below, without their zeros at the
+// end. The call's bucket is the one whose key holds the flags. Each step's is the one without them.
+static const struct {
+    const char *step;
+    int peak;
+    double input;
+    int64_t offset;
+    const char *bytes;
+} released_history[] = {
+    {"nvcc", 188, 0, 12146176, "fc3b0b0ab426a281ab5c9ac5cad0a40200eb3c430fc6c33f0fc6c34000000000"},
+    {"cicc compute_80", 66, 1.5, 2693632,
+     "909017547a27879f8d14643ed999bfb7002085424c8bb23f8c38e63f28bdb93f"},
+    {"cudafe++", 188, 1.3, 9478144,
+     "60986419beb9544d5048963121a8725700eb3c4350e3d83f365df93f48f1a93f"},
+    {"host compile", 38, 1.3, 27047424,
+     "65567c09debc692c5bce9c16b3f4fb270058184227dd803fe434993f4086a13f"},
+    {"preprocess 800", 10, 0, 1903616,
+     "0d477c00889a29cd860eb5e34f7b93140000214114dce73e96ddfc3e00000000"},
+    {"preprocess", 9, 0, 3834368,
+     "1845799de0897f51411d8c17fe2790bb00c01c41f6f1e53e96790d3f00000000"},
+    {"ptxas sm_80", 15, 0, 32519168,
+     "f32bd447489e27941af8a49b413a171a006074412151373d2151373d0000fd39"},
+};
+
+static void write_released_history(void) {
+    int file = state_open("released", "history-1");
+    for (size_t i = 0; i < COUNT_OF(released_history); i++) {
+        unsigned char bucket[512] = {0};
+        const char *hex = released_history[i].bytes;
+        for (size_t at = 0; hex[2 * at]; at++)
+            bucket[at] = (unsigned char)strtoul(text_copy(hex + 2 * at, 2), NULL, 16);
+        cr_assert(file_write_at(file, bucket, sizeof bucket, released_history[i].offset));
+    }
+    file_close(file);
+}
+
+Test(schedule, the_history_of_the_first_release_is_read_whole) {
+    env_set("NVCC_SHIM_NVCC", real_nvcc("12.8"));
+    write_file("src/k.cu", "__global__ void k(int *p) { *p = 1; }\n");
+    write_released_history();
+    const char *flags = "-c src/k.cu -O3 -std=c++17 -lineinfo -DN=4 -Iinclude -arch=sm_80 -o k.o";
+    const char *explain = "NVCC_SHIM_STATE_DIR=$PWD/released \"$SHIM\" --explain";
+    assert_contains(shell_ok("%s %s", explain, flags).output,
+                    "189 MB at its peak (measured last time)");
+    assert_contains(shell_ok("%s %s -G", explain, flags).output, "a first guess");
+
+    shell_ok("NVCC_SHIM_LOG=$PWD/log \"$SHIM\" %s", flags);
+    const char *log = read_file("log");
+    for (size_t i = 1; i < COUNT_OF(released_history); i++) {
+        const char *step = released_history[i].step;
+        assert_contains(log, text_format("\"step\":\"%s\"", step));
+        Curve curve =
+            history_find("released", history_key("k.cu", 0, step), released_history[i].input);
+        cr_assert_eq((int)curve.peak, released_history[i].peak, "%s", step);
+    }
 }
