@@ -1,8 +1,6 @@
 #include "cache/cache.h"
 
-#include "cache/fingerprint.h"
-#include "cache/front.h"
-#include "cache/launcher.h"
+#include "cache/parts.h"
 
 // `disable = all` spares the fingerprint. An object that ccache stored without one would be served
 // again after the rules were switched back on.

@@ -1,8 +1,8 @@
-#include "cache/cmake_launcher.h"
-
+// The ccache that a CMake project runs in front of the shim, through RULE_LAUNCH_COMPILE.
 #include <string.h>
 
 #include "base/hash.h"
+#include "cache/parts.h"
 #include "facts/cmake_tree.h"
 #include "facts/programs.h"
 #include "os/env.h"

@@ -1,12 +1,12 @@
-#include "cache/fingerprint.h"
-
+// What a cache cannot see for itself: the shim's settings, the toolkit behind it, and the variables
+// that nvcc reads. No path goes in where it can be helped, so that machines share results.
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/arena.h"
 #include "base/embedded.h"
 #include "base/hash.h"
-#include "cache/front.h"
+#include "cache/parts.h"
 #include "facts/caller.h"
 #include "facts/cmake_tree.h"
 #include "os/env.h"

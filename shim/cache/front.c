@@ -1,13 +1,17 @@
-#include "cache/front.h"
-
+// ccache in front of the shim, when it does not ask for the fingerprint.
+//
+// In depend mode it would store an object under a key that knows nothing of the shim's settings.
+// So the shim declines that compile and makes nothing, and ccache then passes the call on uncached.
+// It also passes on `ccache nvcc-shim /path/nvcc ARGS`. Both calls get that ccache behind the shim.
 #include <string.h>
 
-#include "cache/cmake_launcher.h"
+#include "cache/parts.h"
 #include "facts/caller.h"
 #include "facts/programs.h"
 #include "os/child.h"
 #include "os/env.h"
 #include "os/file.h"
+#include "os/message.h"
 #include "os/path.h"
 #include "os/process.h"
 #include "os/system.h"
@@ -80,6 +84,7 @@ void front_decline(const Plan *plan) {
     Strings note = STRINGS(DECLINED, ccache.program);
     strings_append(&note, settings_of(ccache));
     store_write(settings_store(plan->settings), note_of(ccache.pid), note);
+    debug_log("cache: ccache has not hashed the fingerprint, so it must pass this call on");
     // ccache would take what an earlier compile left for the result.
     if (file_is_regular(plan->job.outputs.items[0]))
         file_remove(plan->job.outputs.items[0]);

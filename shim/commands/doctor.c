@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "commands/commands.h"
 #include "facts/gpu.h"
-#include "settings/layer.h"
+#include "settings/parts.h"
 
 static const char *const level_names[] = {"ok", "warning", "fault"};
 

@@ -7,7 +7,7 @@
 #include "os/path.h"
 #include "os/process.h"
 #include "os/system.h"
-#include "settings/keys.h"
+#include "settings/parts.h"
 #include "state/folder.h"
 
 // A file that sorts with Thrust peaks at about 730 MB in one step.

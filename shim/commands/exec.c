@@ -9,8 +9,7 @@
 #include "os/file.h"
 #include "os/message.h"
 #include "os/path.h"
-#include "overlay/redirect.h"
-#include "overlay/runpath.h"
+#include "overlay/overlay.h"
 #include "rebuild/rebuild.h"
 #include "rules/rules.h"
 

@@ -4,7 +4,7 @@
 #include "commands/commands.h"
 #include "os/message.h"
 #include "rules/rules.h"
-#include "settings/keys.h"
+#include "settings/parts.h"
 
 static bool is_default(const IniEntry *entry) {
     return text_equal(entry->origin, DEFAULT_ORIGIN);

@@ -6,7 +6,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "os/system.h"
-#include "settings/nearby.h"
+#include "settings/parts.h"
 
 enum { LARGEST_FILE = 64 << 20 };
 
@@ -149,7 +149,7 @@ Mixture mixed_find(const Toolkit *toolkit) {
             tree->untrusted
                 ? text_format("the tree's own toolkit was passed over because others can write %s; "
                               "run `%s`, or set CUDA_HOME",
-                              tree->untrusted, nearby_remedy(tree->untrusted))
+                              tree->untrusted, write_protect_command(os_platform, tree->untrusted))
                 : "go back to that toolkit, or configure again with `cmake --fresh` or in an empty "
                   "folder";
         return (Mixture){

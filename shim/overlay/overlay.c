@@ -8,7 +8,6 @@
 #include "os/env.h"
 #include "os/file.h"
 #include "os/path.h"
-#include "overlay/runpath.h"
 
 // Lists what the shim made, one "SIZE NAME" a line. Nothing else is ever replaced or removed.
 #define LIST_NAME ".nvcc-shim-overlay"
@@ -30,11 +29,6 @@ typedef VEC(Part) Parts;
 
 static int by_name(const void *a, const void *b) {
     return strcmp(((const Part *)a)->name, ((const Part *)b)->name);
-}
-
-static void sort(Parts *parts) {
-    if (parts->count)
-        qsort(parts->items, parts->count, sizeof *parts->items, by_name);
 }
 
 static const Part *find(Parts parts, const char *name) {
@@ -96,7 +90,7 @@ static Parts wanted_parts(Overlay overlay, const char *folder) {
     VEC_EACH (hook, &hooks)
         add_part(&parts, PART_TEXT, *hook, RUNPATH_HOOK_SCRIPT);
     add_links(&parts, overlay, "", folder_takes_links(folder, overlay.root));
-    sort(&parts);
+    VEC_SORT(&parts, by_name);
     return parts;
 }
 
@@ -109,7 +103,7 @@ static Parts listed_parts(const char *list) {
         if (*name == ' ')
             VEC_PUSH(&parts, (Part){.name = name + 1, .size = size});
     }
-    sort(&parts);
+    VEC_SORT(&parts, by_name);
     return parts;
 }
 

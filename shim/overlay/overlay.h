@@ -2,6 +2,7 @@
 #pragma once
 
 #include "facts/toolkit.h"
+#include "os/handoff.h"
 
 typedef struct {
     const char *nvcc; // the real one, to which the shim is pinned
@@ -22,3 +23,19 @@ void overlay_upgrade(const char *folder);
 bool overlay_may_take(const char *folder);
 // What an absolute path in an overlay stands for. Any other path comes back as it is.
 const char *overlay_resolve(const char *path);
+
+// redirect.c
+// Sets the environment for the build that this command starts. Returns NULL, or why there is no
+// nvcc. When there can be no overlay it warns, and leaves the environment as it is.
+const char *redirect_build(const Settings *settings, Strings command, Variables *environment);
+
+// runpath.c
+#define RUNPATH_HOOK_SCRIPT                                                                        \
+    "#!/bin/sh\nexec \"${0%/*}/../bin/nvcc\" --exec " RUNPATH_HOOK_COMMAND " \"$0\" \"$@\"\n"
+
+// The names under an overlay that hold the script.
+Strings runpath_hooks(void);
+// Sets the compilers' variables, given the overlay that has the hooks and all that are in use.
+void runpath_protect(const char *hooked_overlay, Strings overlays, Variables *environment);
+// What a hook runs, from its own path and arguments. Returns NULL, or an error.
+const char *runpath_link_command(Strings hook, Strings *command, Variables *environment);

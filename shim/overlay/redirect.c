@@ -1,5 +1,4 @@
-#include "overlay/redirect.h"
-
+// Points every way in which a build finds nvcc at an overlay. docs/clients.md has the table.
 #include <inttypes.h>
 #include <string.h>
 
@@ -11,7 +10,6 @@
 #include "os/path.h"
 #include "os/system.h"
 #include "overlay/overlay.h"
-#include "overlay/runpath.h"
 #include "state/folder.h"
 
 // The variables that name the compiler itself.

@@ -1,5 +1,7 @@
-#include "overlay/runpath.h"
-
+// Keeps overlays out of the RUNPATH of the programs that a build links under --exec.
+//
+// The shim never chooses a linker. gcc runs a hook that it finds on COMPILER_PATH, which runs gcc's
+// own collect2 with the real folders in its arguments. clang edits its arguments itself.
 #include <string.h>
 
 #include "nvcc/words.h"

@@ -1,4 +1,4 @@
-// A file holds a Head, the tree's path, and then records: a Making, a path and a folder.
+// A file holds a Head, the tree's path, and then records: a Provenance, a path and a folder.
 // A compile appends one record. Old ones are dropped each time that the file has doubled.
 #include "rebuild/outputs.h"
 
@@ -67,7 +67,7 @@ static int compare_paths(const void *a, const void *b) {
     const Output *first = *(const Output *const *)a;
     const Output *second = *(const Output *const *)b;
     int order = strcmp(first->path, second->path);
-    return order ? order : (first > second) - (first < second);
+    return order ? order : COMPARE(first, second);
 }
 
 static Outputs latest_of(Outputs all) {
@@ -93,9 +93,10 @@ static Outputs read_records(int file, Head head) {
     if (size <= (int64_t)sizeof head)
         return all;
     const char *at = bytes + sizeof head;
-    for (at += strlen(at) + 1; bytes + size - at > (int64_t)sizeof(Making); at += strlen(at) + 1) {
-        Output output = {.path = at + sizeof(Making)};
-        memcpy(&output.making, at, sizeof(Making));
+    for (at += strlen(at) + 1; bytes + size - at > (int64_t)sizeof(Provenance);
+         at += strlen(at) + 1) {
+        Output output = {.path = at + sizeof(Provenance)};
+        memcpy(&output.provenance, at, sizeof(Provenance));
         at = output.folder = output.path + strlen(output.path) + 1;
         VEC_PUSH(&all, output);
     }
@@ -103,9 +104,9 @@ static Outputs read_records(int file, Head head) {
 }
 
 static void add_record(Buffer *bytes, Head *head, Output output) {
-    uint64_t settings = hash_settings(output.making.files, output.making.variables);
+    uint64_t settings = hash_settings(output.provenance.files, output.provenance.variables);
     head->common = head->common == settings ? settings : 0;
-    buffer_add(bytes, &output.making, sizeof output.making);
+    buffer_add(bytes, &output.provenance, sizeof output.provenance);
     buffer_add(bytes, output.path, strlen(output.path) + 1);
     buffer_add(bytes, output.folder, strlen(output.folder) + 1);
 }
@@ -117,21 +118,11 @@ static const char *tree_in(const char *path) {
     return text_copy(start + sizeof(Head), strlen(start + sizeof(Head)));
 }
 
-static Strings tree_files(const char *root) {
-    const char *folder = state_folder(root);
-    Strings names = folder ? folder_list(folder) : (Strings){0};
-    Strings paths = {0};
-    VEC_EACH (name, &names)
-        if (text_starts_with(*name, FILE_PREFIX))
-            strings_push(&paths, path_join(folder, *name));
-    return paths;
-}
-
 // The content of a new file, with the newest records whose outputs still exist.
 static Buffer start_afresh(const char *tree, Outputs old, Head *head) {
     size_t first = old.count;
     for (size_t size = 0; first && size < LARGEST_FILE / 4; first--)
-        size += sizeof(Making) + strlen(old.items[first - 1].path) +
+        size += sizeof(Provenance) + strlen(old.items[first - 1].path) +
                 strlen(old.items[first - 1].folder);
     Buffer bytes = {0};
     buffer_add(&bytes, tree, strlen(tree) + 1);
@@ -152,8 +143,9 @@ void outputs_add(const Settings *settings, const char *tree, Output output) {
     Buffer bytes = {0};
     if (head.size >= head.limit) {
         Outputs old = read_records(file, head);
-        head = (Head){FORMAT, sizeof head,
-                      .common = hash_settings(output.making.files, output.making.variables)};
+        head =
+            (Head){FORMAT, sizeof head,
+                   .common = hash_settings(output.provenance.files, output.provenance.variables)};
         bytes = start_afresh(tree, old, &head);
     }
     add_record(&bytes, &head, output);
@@ -186,11 +178,13 @@ Outputs outputs_read(const Settings *settings, const char *tree) {
 }
 
 Strings outputs_trees(const Settings *settings) {
-    Strings paths = tree_files(root_of(settings));
+    const char *folder = state_folder(root_of(settings));
+    Strings names = folder ? folder_list(folder) : (Strings){0};
     Strings trees = {0};
-    VEC_EACH (path, &paths) {
-        const char *tree = tree_in(*path);
-        if (text_equal(path_name(*path), file_name(tree)))
+    VEC_EACH (name, &names) {
+        const char *tree =
+            text_starts_with(*name, FILE_PREFIX) ? tree_in(path_join(folder, *name)) : "";
+        if (text_equal(*name, file_name(tree)))
             strings_push(&trees, tree);
     }
     return trees;

@@ -1,3 +1,5 @@
+// Settings can alter an object, but no build tool knows that. Two things tell it. The depfile names
+// the settings files, and stale.c gives an old date to each output that other settings have made.
 #include "rebuild/rebuild.h"
 
 #include <inttypes.h>
@@ -13,7 +15,7 @@
 #include "os/message.h"
 #include "os/path.h"
 #include "os/process.h"
-#include "rebuild/stale.h"
+#include "rebuild/outputs.h"
 #include "rules/rule.h"
 #include "state/folder.h"
 #include "state/store.h"
@@ -69,35 +71,36 @@ static bool is_part_of_build(const Plan *plan) {
     return !plan->is_probe && (plan->job.kind == CALL_COMPILE || plan->job.kind == CALL_LINK);
 }
 
-static Output output_at(const Settings *settings, const char *path) {
-    const char *exec = env_get(EXEC_VARIABLE);
-    Making making = {settings->files_fingerprint, settings->variables_fingerprint,
-                     exec ? strtoull(exec, NULL, 16) : settings->variables_fingerprint,
-                     .build = outer_build().identity};
-    const char *folder = env_working_folder();
-    return (Output){path_join(folder, path), folder, making};
-}
-
-static Outputs outputs_of(const Plan *plan) {
-    Outputs outputs = {0};
-    if (!is_part_of_build(plan) || !follows_settings(plan->settings))
-        return outputs;
-    VEC_EACH (path, &plan->job.outputs)
-        if (!path_is_stream(*path))
-            VEC_PUSH(&outputs, output_at(plan->settings, *path));
-    return outputs;
-}
-
-// On a hit, ccache in front calls the shim only to preprocess, and then writes the object itself.
-static const char *object_of_ccache(const Plan *plan) {
-    if (plan->front != FRONT_FINGERPRINT || plan->is_probe || !follows_settings(plan->settings) ||
-        caller_find().kind != CALLER_CCACHE)
+// On a hit, a cache in front asks the shim only to preprocess or for a dry run. It then writes the
+// object itself. Returns that object, or NULL.
+static const char *object_of_cache(const Plan *plan) {
+    if (plan->job.is_dry_run && caller_find().kind == CALLER_SCCACHE)
+        return command_value(&plan->command, OPT_OUTPUT_FILE);
+    if (plan->front != FRONT_FINGERPRINT || caller_find().kind != CALLER_CCACHE)
         return NULL;
     Strings words = os_process_arguments(caller_find().pid);
     for (size_t i = 1; i < words.count; i++)
         if (text_equal(words.items[i - 1], "-o"))
             return words.items[i];
     return NULL;
+}
+
+static Outputs outputs_of(const Plan *plan) {
+    Outputs outputs = {0};
+    if (plan->is_probe || !follows_settings(plan->settings))
+        return outputs;
+    Strings paths = is_part_of_build(plan) ? plan->job.outputs : STRINGS(object_of_cache(plan));
+    const Settings *settings = plan->settings;
+    const char *exec = env_get(EXEC_VARIABLE);
+    const char *folder = env_working_folder();
+    VEC_EACH (path, &paths) {
+        Provenance provenance = {settings->files_fingerprint, settings->variables_fingerprint,
+                                 exec ? strtoull(exec, NULL, 16) : settings->variables_fingerprint,
+                                 .build = outer_build().identity};
+        if (!path_is_stream(*path))
+            VEC_PUSH(&outputs, (Output){path_join(folder, *path), folder, provenance});
+    }
+    return outputs;
 }
 
 static void say_notes_once(const Settings *settings) {
@@ -116,9 +119,6 @@ void rebuild_begin(const Plan *plan) {
     if (is_part_of_build(plan) && plan->settings->notes.count)
         say_notes_once(plan->settings);
     Outputs outputs = outputs_of(plan);
-    const char *cached = object_of_ccache(plan);
-    if (cached)
-        VEC_PUSH(&outputs, output_at(plan->settings, cached));
     if (!outputs.count)
         return;
     size_t count = stale_before_compile(plan->settings, outer_build().folder, outputs.items[0]);
@@ -142,13 +142,14 @@ void rebuild_finish(const Plan *plan) {
     rebuild_tidy(plan);
     if (plan->depfile_extras.count)
         depfile_add(depfile_of(plan), plan->depfile_extras);
-    const char *cached = object_of_ccache(plan);
-    if (cached)
-        outputs_add(plan->settings, outer_build().folder, output_at(plan->settings, cached));
     Outputs outputs = outputs_of(plan);
     VEC_EACH (output, &outputs) {
-        output->making.stamp = file_stamp(output->path);
-        if (file_is_regular(output->path))
+        FileStatus file = file_status(output->path);
+        if (is_part_of_build(plan))
+            output->provenance.stamp = file.stamp;
+        else
+            output->provenance.promised = (int64_t)clock_date();
+        if (file.is_regular || output->provenance.promised)
             outputs_add(plan->settings, outer_build().folder, *output);
     }
 }
@@ -170,10 +171,6 @@ void rebuild_before_exec(const Settings *settings, Strings command, Variables *e
     variables_set(
         environment, EXEC_VARIABLE,
         text_format("%" PRIx64 " %" PRIx64, seen.variables_fingerprint, clock_nanoseconds()));
-    Strings left = follows_settings(&seen) ? stale_before_build(&seen, command) : (Strings){0};
-    if (left.count)
-        message_warning("the settings have changed since ccache supplied %s%s; clean the build, or "
-                        "put ccache behind the shim with `launcher = ccache`",
-                        left.items[0],
-                        left.count > 1 ? text_format(" and %zu more", left.count - 1) : "");
+    if (follows_settings(&seen))
+        stale_before_build(&seen, command);
 }

@@ -1,14 +1,20 @@
-#include "rebuild/stale.h"
-
+// Makes outputs that were made under other settings look old, so that the build tool makes them
+// again.
 #include <string.h>
 
 #include "os/env.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/system.h"
+#include "rebuild/outputs.h"
 
+// A cache writes its object after the shim has ended, so that one is known only by its date.
 static bool is_as_made(const Output *output) {
-    return output->making.stamp && file_stamp(output->path) == output->making.stamp;
+    enum { CLOCK_SLACK_SECONDS = 2 };
+    FileStatus file = file_status(output->path);
+    Provenance made = output->provenance;
+    return file.is_regular && (made.stamp ? file.stamp == made.stamp
+                                          : file.modified + CLOCK_SLACK_SECONDS >= made.promised);
 }
 
 static bool back_date(const Output *output) {
@@ -18,17 +24,17 @@ static bool back_date(const Output *output) {
 // A Makefile may give each target its own variables, so a difference is not yet a change. There is
 // one when an output was last made under others, or when a new output differs from earlier builds.
 static bool is_left_behind(const Output *other, const Output *next, const Output *last) {
-    Making was = other->making;
-    Making now = next->making;
+    Provenance was = other->provenance;
+    Provenance now = next->provenance;
     if (now.build && was.build == now.build)
         return false;
     if (was.files != now.files &&
-        (text_equal(other->folder, next->folder) || (last && last->making.files == was.files)))
+        (text_equal(other->folder, next->folder) || (last && last->provenance.files == was.files)))
         return true;
     if (was.variables == now.variables)
         return false;
     if (last)
-        return last->making.variables == was.variables;
+        return last->provenance.variables == was.variables;
     // `make BUILD=a` and `make BUILD=b` share a tree, so a new output speaks only for its folder.
     return was.build != now.build && text_equal(path_parent(other->path), path_parent(next->path));
 }
@@ -104,20 +110,13 @@ static Scope scope_of(Strings command) {
     return scope;
 }
 
-static Outputs made_in(Outputs outputs, Strings folders) {
+// `by_folder` goes by where the compiler ran, and not by where the output lies.
+static Outputs outputs_in(Outputs outputs, Strings folders, bool by_folder) {
     Outputs inside = {0};
     VEC_EACH (output, &outputs)
-        if (is_in_any(output->folder, folders))
+        if (is_in_any(by_folder ? output->folder : output->path, folders))
             VEC_PUSH(&inside, *output);
     return inside;
-}
-
-static Outputs narrowed(Outputs outputs, Strings folders) {
-    Outputs inside = {0};
-    VEC_EACH (output, &outputs)
-        if (is_in_any(output->path, folders))
-            VEC_PUSH(&inside, *output);
-    return inside.count ? inside : outputs;
 }
 
 // For a rule with `restat`, as CMake's and Meson's custom commands are, ninja trusts its log over
@@ -131,7 +130,7 @@ static void put_out_of_date(const Output *output, const char *tree) {
         file_remove(output->path);
 }
 
-static void review(const Settings *settings, const char *tree, Outputs outputs, Strings *left) {
+static void check_outputs(const Settings *settings, const char *tree, Outputs outputs) {
     const char *folder = NULL;
     uint64_t files = 0;
     VEC_EACH (output, &outputs) {
@@ -139,25 +138,20 @@ static void review(const Settings *settings, const char *tree, Outputs outputs, 
             files = settings_files_fingerprint_in(settings->environment, output->folder);
         folder = output->folder;
         // The build itself may have set variables, which it would only set again.
-        Making was = output->making;
-        if (was.files == files && (was.variables == settings->variables_fingerprint ||
-                                   was.exec == settings->variables_fingerprint))
-            continue;
-        if (was.stamp)
+        Provenance was = output->provenance;
+        if (was.files != files || (was.variables != settings->variables_fingerprint &&
+                                   was.exec != settings->variables_fingerprint))
             put_out_of_date(output, tree);
-        else if (file_is_regular(output->path))
-            strings_push(left, output->path);
     }
 }
 
-Strings stale_before_build(const Settings *settings, Strings command) {
+void stale_before_build(const Settings *settings, Strings command) {
     Scope scope = scope_of(command);
     // Every project lies under the home folder and the root.
     Strings projects = {0};
     VEC_EACH (folder, &scope.trees)
         if (!text_equal(*folder, env_get("HOME")) && !text_equal(*folder, path_parent(*folder)))
             strings_push(&projects, *folder);
-    Strings left = {0};
     Strings trees = outputs_trees(settings);
     VEC_EACH (tree, &trees) {
         bool is_whole = strings_contain(scope.trees, *tree) || is_in_any(*tree, projects);
@@ -165,8 +159,8 @@ Strings stale_before_build(const Settings *settings, Strings command) {
         VEC_EACH (project, &projects)
             is_partly |= path_is_inside(*project, *tree);
         Outputs outputs = is_whole || is_partly ? outputs_read(settings, *tree) : (Outputs){0};
-        review(settings, *tree,
-               narrowed(is_whole ? outputs : made_in(outputs, projects), scope.outputs), &left);
+        outputs = is_whole ? outputs : outputs_in(outputs, projects, true);
+        Outputs named = outputs_in(outputs, scope.outputs, false);
+        check_outputs(settings, *tree, named.count ? named : outputs);
     }
-    return left;
 }

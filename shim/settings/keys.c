@@ -1,5 +1,5 @@
-#include "settings/keys.h"
-
+// The table of settings. A new setting is a row in keys.c and a line in config/defaults.ini.
+// One that can alter an object also goes into settings_fingerprint.
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +8,7 @@
 #include "os/env.h"
 #include "os/path.h"
 #include "os/system.h"
-#include "settings/variable.h"
+#include "settings/parts.h"
 
 enum { MOST_JOBS = 4096, LONGEST_PATH = 4000 };
 

@@ -1,9 +1,7 @@
-#include "settings/layer.h"
-
+// Laying one source of settings over the earlier ones.
 #include <string.h>
 
-#include "settings/keys.h"
-#include "settings/variable.h"
+#include "settings/parts.h"
 
 static const char *unquoted(const char *value) {
     size_t length = strlen(value);

@@ -1,5 +1,4 @@
-#include "settings/project.h"
-
+// Finding the project's settings file, also from a build folder outside the project.
 #include <jansson.h>
 #include <string.h>
 
@@ -8,14 +7,52 @@
 #include "os/handoff.h"
 #include "os/path.h"
 #include "os/system.h"
+#include "settings/parts.h"
 
 #define PROJECT_FILE "nvcc-shim.ini"
 
 enum { LARGEST_CACHE = 64 << 20 };
 
+const char *write_protect_command(Platform platform, const char *path) {
+    if (platform == PLATFORM_WINDOWS)
+        return text_format("icacls \"%s\" /inheritance:r /grant:r \"%%USERNAME%%\":F", path);
+    return text_format("chmod o-w '%s'", text_join(text_split(path, "'"), "'\\''"));
+}
+
+// Returns NULL, or why the file is refused.
+static const char *open_checked(const char *path, const char *start, int *file) {
+    if (!file_is_regular(path))
+        return "it is not a regular file";
+    Ownership ownership = os_ownership(path, start);
+    if (ownership == OWNERSHIP_STRANGER)
+        return "another user put it in a shared folder";
+    if (ownership == OWNERSHIP_OPEN_TO_ALL)
+        return text_format("other users can write it; its owner can run `%s`",
+                           write_protect_command(os_platform, path));
+    *file = file_open(path, OPEN_READ | OPEN_NO_WAIT, 0);
+    return *file < 0 ? text_format("it cannot be read: %s", error_text(*file)) : NULL;
+}
+
+// The nearest regular file of this name, in `start` or above it, that no stranger can have written.
+static FoundFile open_nearest(const char *start, const char *name) {
+    FoundFile found = {.file = -1};
+    for (const char *folder = start;; folder = path_parent(folder)) {
+        const char *path = path_join(folder, name);
+        if (file_stamp(path)) {
+            const char *reason = open_checked(path, start, &found.file);
+            if (reason)
+                VEC_PUSH(&found.refused, (Refusal){path, reason});
+            else
+                found.path = path;
+        }
+        if (found.path || text_equal(path_parent(folder), folder))
+            return found;
+    }
+}
+
 static const char *cmake_sources(const char *folder) {
     static const char key[] = "\nCMAKE_HOME_DIRECTORY:INTERNAL=";
-    Nearby cache = nearby_open(folder, "CMakeCache.txt");
+    FoundFile cache = open_nearest(folder, "CMakeCache.txt");
     if (!cache.path)
         return NULL;
     Buffer text = {0};
@@ -27,10 +64,8 @@ static const char *cmake_sources(const char *folder) {
 }
 
 static bool is_projects(const char *path, const char *folder) {
-    // Windows cannot open a folder as a file.
     return os_ownership(path, folder) == OWNERSHIP_PROJECT &&
-           (os_platform == PLATFORM_WINDOWS ||
-            os_ownership(path_parent(path), folder) == OWNERSHIP_PROJECT);
+           os_ownership(path_parent(path), folder) == OWNERSHIP_PROJECT;
 }
 
 // Meson runs every compile at the top of its tree.
@@ -48,18 +83,18 @@ static const char *meson_sources(const char *folder) {
     return sources;
 }
 
-static void look_also_in(const char *folder, Nearby *found) {
+static void look_also_in(const char *folder, FoundFile *found) {
     if (!folder || !path_is_absolute(folder))
         return;
-    Nearby more = nearby_open(folder, PROJECT_FILE);
+    FoundFile more = open_nearest(folder, PROJECT_FILE);
     found->path = more.path;
     found->file = more.file;
     VEC_EACH (refusal, &more.refused)
         VEC_PUSH(&found->refused, *refusal);
 }
 
-Nearby project_open(const char *folder, const char *exported) {
-    Nearby found = nearby_open(folder, PROJECT_FILE);
+FoundFile project_open(const char *folder, const char *exported) {
+    FoundFile found = open_nearest(folder, PROJECT_FILE);
     if (!found.path)
         look_also_in(cmake_sources(folder), &found);
     if (!found.path)
@@ -90,7 +125,7 @@ static bool holds_build_script(const char *folder) {
 }
 
 static bool export_if_project(const char *folder, Variables *environment) {
-    Nearby found = nearby_open(folder, PROJECT_FILE);
+    FoundFile found = open_nearest(folder, PROJECT_FILE);
     if (found.path)
         file_close(found.file);
     if (found.path || found.refused.count)

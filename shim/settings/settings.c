@@ -12,9 +12,7 @@
 #include "os/message.h"
 #include "os/path.h"
 #include "os/system.h"
-#include "settings/layer.h"
-#include "settings/project.h"
-#include "settings/variable.h"
+#include "settings/parts.h"
 
 #define CONFIG_VARIABLE SETTING_PREFIX "CONFIG"
 
@@ -55,7 +53,7 @@ static bool is_same_file(const char *named, const char *path) {
 
 // A user who names the project's file vouches for it, and it is read in that later place.
 static const char *add_project_file(Settings *settings, const char *folder, const char *named) {
-    Nearby found = project_open(folder, variables_get(settings->environment, PROJECT_VARIABLE));
+    FoundFile found = project_open(folder, variables_get(settings->environment, PROJECT_VARIABLE));
     VEC_EACH (refusal, &found.refused) {
         const char *note = text_format("%s is not used, because %s. To use it as it is, name it in "
                                        "NVCC_SHIM_CONFIG",

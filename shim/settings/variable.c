@@ -1,5 +1,4 @@
-#include "settings/variable.h"
-
+// What an NVCC_SHIM_ variable means where that is not plain: a relative path, or an unknown name.
 #include <ctype.h>
 #include <string.h>
 
@@ -8,7 +7,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
-#include "settings/keys.h"
+#include "settings/parts.h"
 
 // Globs for any one word of a name. The first row that matches decides.
 static const struct {

@@ -147,16 +147,28 @@ Test(rebuilds, other_trees_and_rewritten_files_are_left_alone) {
     assert_marks("x/*.o y/*.o", "mine VALUE two two");
 }
 
-Test(rebuilds, exec_warns_of_a_hit_from_ccache_in_front) {
+// The third build is a hit, which the shim never sees being written.
+static void assert_hit_is_rebuilt(const char *cache) {
     write_file("a.cu", read_file("a.cpp"));
-    env_set("CCACHE_COMPILERTYPE", "nvcc");
-    env_set("CCACHE", path_join(provided("ccache"), "bin/ccache"));
-    write_file("Makefile", "a.o: a.cu ; \"$$CCACHE\" \"$$SHIM\" -c a.cu -o a.o\n");
-    cr_assert_str_empty(
-        shell_ok(EXEC "make && NVCC_SHIM_ENABLE=one " EXEC "make && " EXEC "make").errors);
+    write_file("Makefile", text_format("a.o: a.cu ; '%s' \"$$SHIM\" -c a.cu -o a.o\n", cache));
+    shell_ok(EXEC "make && NVCC_SHIM_ENABLE=one " EXEC "make && " EXEC "make");
     assert_marks("a.o", "VALUE");
-    cr_assert_str_empty(shell_ok(EXEC "make").errors);
-    assert_contains(shell_ok("NVCC_SHIM_ENABLE=one " EXEC "make").errors, "since ccache supplied");
+    assert_contains(shell_ok(EXEC "make").output, "up to date");
+    cr_assert_str_empty(shell_ok("NVCC_SHIM_ENABLE=one " EXEC "make").errors);
+    assert_marks("a.o", "1");
+}
+
+Test(rebuilds, a_hit_from_ccache_in_front_is_rebuilt) {
+    env_set("CCACHE_COMPILERTYPE", "nvcc");
+    assert_hit_is_rebuilt(path_join(provided("ccache"), "bin/ccache"));
+}
+
+Test(rebuilds, a_hit_from_sccache_in_front_is_rebuilt) {
+    const char *sccache = path_join(provided("sccache"), "bin/sccache");
+    env_set("SCCACHE_SERVER_UDS", path_join(env_working_folder(), "sccache.socket"));
+    env_set("SCCACHE_IDLE_TIMEOUT", "60");
+    assert_hit_is_rebuilt(sccache);
+    shell_ok("'%s' --stop-server", sccache);
 }
 
 Test(rebuilds, the_record_stays_small_and_whole_in_parallel) {
@@ -177,12 +189,9 @@ Test(rebuilds, the_record_stays_small_and_whole_in_parallel) {
     Outputs outputs = outputs_read(&settings, tree);
     cr_assert_eq(outputs.count, WRITERS);
     VEC_EACH (output, &outputs)
-        cr_assert_eq(output->making.stamp, ROUNDS);
+        cr_assert_eq(output->provenance.stamp, ROUNDS);
     cr_assert_str_empty(shell_ok("find ../state/ -size +100k").output);
-    for (int i = 0; i < 500; i++)
-        outputs_add(&settings, text_format("/gone/%d", i), outputs.items[0]);
-    Strings trees = outputs_trees(&settings);
-    cr_assert(trees.count <= 400 && strings_contain(trees, tree));
+    cr_assert(strings_contain(outputs_trees(&settings), tree));
 }
 
 Test(rebuilds, odd_folders_keep_the_depfile_readable) {

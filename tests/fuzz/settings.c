@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/arena.h"
-#include "settings/layer.h"
+#include "settings/parts.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

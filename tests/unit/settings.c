@@ -3,8 +3,7 @@
 
 #include "os/env.h"
 #include "os/path.h"
-#include "settings/keys.h"
-#include "settings/layer.h"
+#include "settings/parts.h"
 #include "support/sandbox.h"
 
 TestSuite(settings, .init = sandbox_enter, .fini = sandbox_leave);
