@@ -28,6 +28,9 @@ const char *launcher_plan(Plan *plan) {
     const char *given = plan->cache;
     if (plan->job.kind != CALL_COMPILE || plan->is_probe || plan->job.reads_stdin ||
         plan->job.runs_program || front_is_ccache() || (given && has_run_already(given))) {
+        if (given)
+            debug_log("cache: %s is left out, since it cannot serve this call or has run already",
+                      given);
         plan->cache = NULL;
         return NULL;
     }

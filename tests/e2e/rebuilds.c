@@ -155,7 +155,7 @@ static void assert_hit_is_rebuilt(const char *cache) {
     assert_marks("a.o", "VALUE");
     assert_contains(shell_ok(EXEC "make").output, "up to date");
     cr_assert_str_empty(shell_ok("NVCC_SHIM_ENABLE=one " EXEC "make").errors);
-    assert_marks("a.o", "1");
+    assert_marks("a.o", "one");
 }
 
 Test(rebuilds, a_hit_from_ccache_in_front_is_rebuilt) {
