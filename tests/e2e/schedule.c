@@ -2,6 +2,7 @@
 #include <jansson.h>
 #include <stdlib.h>
 
+#include "base/arena.h"
 #include "os/env.h"
 #include "os/file.h"
 #include "schedule/history.h"
