@@ -6,9 +6,9 @@ WINDOWS_BUILD := $(BUILD)/windows
 WINDOWS_LIBRARIES := $(WINDOWS_BUILD)/libraries
 WINDOWS_LIBS := -static -L$(WINDOWS_LIBRARIES)/lib -luv -linih -ljansson \
     -lntdll -lpsapi -liphlpapi -luserenv -lws2_32
-# mingw-w64's own printf knows C11's formats, and msvcrt's does not.
+# mingw-w64's own printf knows C11's formats, and msvcrt's does not. NOGDI frees names such as Escape.
 WINDOWS_CPPFLAGS := -isystem $(WINDOWS_LIBRARIES)/include -D_WIN32_WINNT=0x0A00 \
-    -DWIN32_LEAN_AND_MEAN -D__USE_MINGW_ANSI_STDIO
+    -DWIN32_LEAN_AND_MEAN -DNOGDI -D__USE_MINGW_ANSI_STDIO
 CROSS_MAKE = $(MAKE) $(IN_PARALLEL) BUILD=$(WINDOWS_BUILD) OS_FOLDER=win32 EXE=.exe \
     CC=$(MINGW)-gcc AR=$(MINGW)-ar LDFLAGS=-s STATIC=yes PACKAGE_FLAGS= BUILD_PACKAGES=gcc \
     CPPFLAGS=$(call quote,$(WINDOWS_CPPFLAGS)) LIBS=$(call quote,$(WINDOWS_LIBS))

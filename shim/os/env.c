@@ -5,6 +5,7 @@
 
 #include "base/arena.h"
 #include "base/text.h"
+#include "os/path.h"
 #include "os/system.h"
 
 enum { LONGEST_PATH = 4096 };
@@ -70,6 +71,14 @@ Strings env_names(const char *prefix) {
 const char *os_temporary_folder_in(Variables environment) {
     const char *folder = variables_get(environment, os_conventions.temporary_variable);
     return folder && *folder ? folder : os_temporary_folder();
+}
+
+const char *env_user_folder(const char *variable, const char *under_home) {
+    const char *folder = env_get(variable);
+    if (folder && path_is_absolute(folder))
+        return path_from_user(folder);
+    const char *home = env_get(os_conventions.home_variable);
+    return home && path_is_absolute(home) ? path_join(path_from_user(home), under_home) : NULL;
 }
 
 const char *env_working_folder(void) {

@@ -24,6 +24,8 @@ const char *variables_get(Variables variables, const char *name);
 const char *env_get(const char *name); // NULL when unset
 // The names of the variables that start with the prefix.
 Strings env_names(const char *prefix);
+// The folder that the variable names, or else one under the home folder. NULL with no home.
+const char *env_user_folder(const char *variable, const char *under_home);
 const char *env_working_folder(void); // "." when it has been deleted
 const char *env_own_path(void);       // the running shim, or NULL
 

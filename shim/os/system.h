@@ -75,6 +75,7 @@ const char *os_user_folder_name(void);
 bool os_is_private_folder(const char *path);
 // As folder_make, but a new folder is this user's alone, whatever its parent allows. On Linux, the
 // user's own folder is made private again if others were let in, and what they left is removed.
+// True when the folder is private afterwards.
 bool os_make_private_folder(const char *path);
 // As file_open, but fails unless it is a regular file, not a link, that only this user can write.
 int os_open_private(const char *path, int flags);

@@ -15,9 +15,7 @@ const char *state_folder(const char *root) {
     if (!root)
         return NULL;
     const char *folder = user_folder(root);
-    if (os_is_private_folder(folder))
-        return folder;
-    if (os_make_private_folder(folder) && os_is_private_folder(folder))
+    if (os_is_private_folder(folder) || os_make_private_folder(folder))
         return folder;
     debug_log("state: %s cannot be made, or is not this user's alone", folder);
     return NULL;
@@ -29,7 +27,11 @@ int state_open(const char *root, const char *name) {
         return -1;
     const char *path = path_join(folder, name);
     int file = os_open_private(path, OPEN_READ_WRITE | OPEN_CREATE);
-    return file < 0 && os_make_private_file(path) ? os_open_private(path, OPEN_READ_WRITE) : file;
+    if (file < 0 && os_make_private_file(path))
+        file = os_open_private(path, OPEN_READ_WRITE);
+    if (file < 0)
+        debug_log("state: cannot open %s: %s", path, error_text(file));
+    return file;
 }
 
 int state_open_existing(const char *root, const char *name) {

@@ -113,8 +113,10 @@ static bool make_private_again(const char *path) {
 
 bool os_make_private_folder(const char *path) {
     struct stat parent;
-    return make_parent(path_parent(path), &parent) &&
-           (mkdir(path, 0700) == 0 || os_is_private_folder(path) || make_private_again(path));
+    if (!make_parent(path_parent(path), &parent))
+        return false;
+    mkdir(path, 0700);
+    return os_is_private_folder(path) || make_private_again(path);
 }
 
 // In a sticky folder, such as /tmp, nobody can replace another user's files.

@@ -39,16 +39,8 @@ Strings os_start(int argc, char **argv) {
     return strings_after((Strings){(const char **)argv, (size_t)argc, (size_t)argc + 1}, 1);
 }
 
-static const char *xdg_folder(const char *variable, const char *under_home) {
-    const char *folder = env_get(variable);
-    if (folder && path_is_absolute(folder))
-        return folder;
-    const char *home = env_get("HOME");
-    return home && path_is_absolute(home) ? path_join(home, under_home) : NULL;
-}
-
 const char *os_config_folder(void) {
-    return xdg_folder("XDG_CONFIG_HOME", ".config");
+    return env_user_folder("XDG_CONFIG_HOME", ".config");
 }
 
 // `sudo -E` keeps the HOME of a user who could neither use nor remove what root put there.
@@ -60,14 +52,14 @@ static bool belongs_to_another_user(const char *folder) {
 }
 
 const char *os_cache_folder(void) {
-    const char *folder = xdg_folder("XDG_CACHE_HOME", ".cache");
+    const char *folder = env_user_folder("XDG_CACHE_HOME", ".cache");
     if (!folder || geteuid() != 0 || !belongs_to_another_user(folder))
         return folder;
     return file_is_folder("/var/tmp") ? "/var/tmp" : os_local_folder();
 }
 
 Strings os_lasting_folders(void) {
-    const char *data = xdg_folder("XDG_DATA_HOME", ".local/share");
+    const char *data = env_user_folder("XDG_DATA_HOME", ".local/share");
     return data && !belongs_to_another_user(data) ? STRINGS(data, "/var/tmp") : STRINGS("/var/tmp");
 }
 

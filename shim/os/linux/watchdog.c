@@ -10,7 +10,8 @@
 #include "os/child.h"
 #include "os/linux/internal.h"
 
-// The watchdog starts late, to spare short calls the fork. nvcc starts no step within that time.
+// The watchdog starts late, to spare short calls the fork. Until then nvcc has started no step,
+// and it cannot start one without the shim.
 enum { DELAY_NS = 3000000, OWN_FILES = 256 };
 
 static void (*clean_up_call)(const void *context);

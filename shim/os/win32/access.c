@@ -114,7 +114,7 @@ bool os_make_private_folder(const char *path) {
         return false;
     CreateDirectoryW(wide_from_text(path), &security);
     LocalFree(security.lpSecurityDescriptor);
-    return file_is_folder(path);
+    return os_is_private_folder(path);
 }
 
 Ownership os_ownership(const char *path, const char *start) {

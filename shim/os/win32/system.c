@@ -48,22 +48,12 @@ Strings os_start(int argc, char **argv) {
     return arguments;
 }
 
-static const char *profile_folder(const char *variable, const char *under_profile) {
-    const char *folder = env_get(variable);
-    if (folder && path_is_absolute(folder))
-        return windows_path_tidy(folder);
-    const char *profile = env_get("USERPROFILE");
-    return profile && path_is_absolute(profile)
-               ? path_join(windows_path_tidy(profile), under_profile)
-               : NULL;
-}
-
 const char *os_config_folder(void) {
-    return profile_folder("APPDATA", "AppData\\Roaming");
+    return env_user_folder("APPDATA", "AppData\\Roaming");
 }
 
 const char *os_cache_folder(void) {
-    return profile_folder("LOCALAPPDATA", "AppData\\Local");
+    return env_user_folder("LOCALAPPDATA", "AppData\\Local");
 }
 
 // LOCALAPPDATA holds programs and their data as well as caches, so nobody clears it.
