@@ -22,6 +22,10 @@
         (vec)->count++;                                                                            \
     } while (0)
 
+// Makes room for `size` elements at once, which spares a long vector from being copied as it grows.
+#define VEC_RESERVE(vec, size)                                                                     \
+    ((vec)->items = vec_reserve((vec)->items, sizeof *(vec)->items, size, &(vec)->capacity))
+
 // VEC_EACH (name, &names) puts(*name);  The body must not push to the same vector.
 // NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name being declared
 #define VEC_EACH(item, vec)                                                                        \

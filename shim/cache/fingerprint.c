@@ -74,7 +74,7 @@ static uint64_t fingerprint_of_all(const Plan *plan) {
     VEC_EACH (file, &plan->settings->files)
         hash = hash_text(hash, *file);
     // A hit would pass a tree of mixed toolkits by, since only a compile is refused.
-    return hash_text(hash, mixed_find(&plan->toolkit).text);
+    return hash_text(hash, cmake_tree_mismatch(&plan->toolkit).text);
 }
 
 // In its direct mode ccache answers without calling the shim at all, as long as the files that the

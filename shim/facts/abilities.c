@@ -1,7 +1,7 @@
+// Learns what an nvcc can do from its --version, its --help and dry runs, and stores the answers.
 #include <ctype.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/arena.h"
@@ -9,14 +9,13 @@
 #include "facts/caller.h"
 #include "facts/programs.h"
 #include "facts/toolkit.h"
-#include "os/env.h"
 #include "os/file.h"
+#include "os/message.h"
 #include "os/path.h"
-#include "state/store.h"
 
 #define TEST_PREFIX "nvcc-shim-prefix"
 
-// The fields of the key.
+// The fields of the stored answer.
 enum {
     FIELD_KIND,    // "nvcc" or "shim"
     FIELD_VERSION, // as version_text gives it
@@ -25,10 +24,11 @@ enum {
     FIELD_BEHIND,    // the nvcc that a script runs, or ""
     FIELD_BEHIND_STAMP,
     FIELD_ROOT,
+    FIELD_HELP_NAMES,
     FIELD_COUNT
 };
 
-// One round of questions.
+// What one nvcc has answered so far.
 typedef struct {
     const char *nvcc;
     const char *real;
@@ -36,7 +36,7 @@ typedef struct {
     bool is_incomplete; // so it is not kept
     const char *unanswered;
     bool was_interrupted;
-} Inquiry;
+} Replies;
 
 Version facts_read_version(const char *version_output) {
     const char *release = strstr(version_output, "release ");
@@ -49,10 +49,8 @@ Version facts_read_version(const char *version_output) {
 static int oldest_first(const void *a, const void *b) {
     const char *first = *(const char *const *)a;
     const char *second = *(const char *const *)b;
-    size_t first_digits = strspn(first, "0123456789");
-    size_t second_digits = strspn(second, "0123456789");
-    return first_digits == second_digits ? strcmp(first, second)
-                                         : (first_digits < second_digits ? -1 : 1);
+    int order = COMPARE(strspn(first, "0123456789"), strspn(second, "0123456789"));
+    return order ? order : strcmp(first, second);
 }
 
 // Only --help has the suffixed targets. Its prose names old ones too, so only its lists count.
@@ -62,38 +60,52 @@ Strings facts_read_architectures(const char *help_output) {
         size_t length = strcspn(at, ".");
         Strings words = text_split(text_copy(at, length), "'");
         VEC_EACH (word, &words)
-            if (text_starts_with(*word, "sm_") && isdigit((unsigned char)(*word)[3]))
+            if (text_starts_with(*word, "sm_") && isdigit((unsigned char)(*word)[3]) &&
+                !strings_contain(all, *word + 3))
                 strings_push(&all, *word + 3);
         at += length;
     }
     VEC_SORT(&all, oldest_first);
-    Strings each = {0};
-    VEC_EACH (name, &all)
-        if (name == all.items || !text_equal(name[0], name[-1]))
-            strings_push(&each, *name);
-    return each;
+    return all;
+}
+
+// The help gives each option as "--long <value> (-short)", and each allowed value in quotes.
+static Strings names_in_help(const char *help) {
+    Strings names = {0};
+    Strings lines = text_split(help, "\r\n");
+    VEC_EACH (line, &lines) {
+        bool is_heading = text_starts_with(*line, "--");
+        Strings words = text_split(*line, " ,.()");
+        VEC_EACH (word, &words) {
+            if (is_heading && (*word)[0] == '-')
+                strings_push(&names, *word);
+            else if (text_matches(*word, "'?*'"))
+                strings_push(&names, text_copy(*word + 1, strlen(*word) - 2));
+        }
+    }
+    return names;
 }
 
 static bool says(Answer answer, const char *text) {
     return strstr(buffer_text(answer.errors), text) || strstr(buffer_text(answer.output), text);
 }
 
-static void note_failure(Inquiry *inquiry, Strings argv, Answer answer) {
-    inquiry->is_incomplete = true;
-    inquiry->unanswered = question_failure(argv, answer);
-    inquiry->was_interrupted = question_was_interrupted(answer);
+static void note_failure(Replies *replies, Strings argv, Answer answer) {
+    replies->is_incomplete = true;
+    replies->unanswered = question_failure(argv, answer);
+    replies->was_interrupted = question_was_interrupted(answer);
 }
 
-static Answer ask(Inquiry *inquiry, const char *option) {
-    Strings argv = STRINGS(inquiry->nvcc, option);
+static Answer ask(Replies *replies, const char *option) {
+    Strings argv = STRINGS(replies->nvcc, option);
     Answer answer = question_ask(argv);
     if (!answer.succeeded)
-        note_failure(inquiry, argv, answer);
+        note_failure(replies, argv, answer);
     return answer;
 }
 
-static Answer ask_dry_run(Inquiry *inquiry, const char *flag) {
-    Strings argv = STRINGS(inquiry->nvcc, "--dryrun", "--all-prefix", TEST_PREFIX, "-c", "-x", "cu",
+static Answer ask_dry_run(Replies *replies, const char *flag) {
+    Strings argv = STRINGS(replies->nvcc, "--dryrun", "--all-prefix", TEST_PREFIX, "-c", "-x", "cu",
                            "/dev/null", flag);
     Answer answer = question_ask(argv);
     // Refusing the option is an answer too.
@@ -105,9 +117,9 @@ static Answer ask_dry_run(Inquiry *inquiry, const char *flag) {
         strings_append(&argv, STRINGS("-ccbin", other));
         answer = question_ask(argv);
     }
-    inquiry->is_incomplete |= !answer.succeeded;
+    replies->is_incomplete |= !answer.succeeded;
     if (!answer.succeeded && (question_was_interrupted(answer) || program_find("gcc")))
-        note_failure(inquiry, argv, answer);
+        note_failure(replies, argv, answer);
     return answer;
 }
 
@@ -119,7 +131,7 @@ static const char *stamp_text(const char *path) {
     return *path ? text_format("%" PRIx64, file_stamp(path)) : "";
 }
 
-static void learn_behind(Inquiry *inquiry, Answer dry_run) {
+static void learn_behind(Replies *replies, Answer dry_run) {
     static const char mark[] = "#$ _HERE_=";
     const char *line = strstr(buffer_text(dry_run.errors), mark);
     if (!line)
@@ -127,51 +139,53 @@ static void learn_behind(Inquiry *inquiry, Answer dry_run) {
     line += strlen(mark);
     const char *behind = path_join(text_copy(line, strcspn(line, "\r\n")), "nvcc");
     const char *real = file_real_path(behind);
-    if (!real || text_equal(real, inquiry->real))
+    if (!real || text_equal(real, replies->real))
         return;
-    inquiry->fields[FIELD_BEHIND] = behind;
-    inquiry->fields[FIELD_BEHIND_STAMP] = stamp_text(behind);
-    inquiry->fields[FIELD_ROOT] = path_parent(path_parent(real));
+    replies->fields[FIELD_BEHIND] = behind;
+    replies->fields[FIELD_BEHIND_STAMP] = stamp_text(behind);
+    replies->fields[FIELD_ROOT] = path_parent(path_parent(real));
 }
 
-static void learn_abilities(Inquiry *inquiry, Version version) {
+static void learn_abilities(Replies *replies, Version version) {
     if (!os_conventions.has_step_prefix)
         return;
     bool has_stubs = version_number(version) >= VERSION(12, 8);
-    Answer weak = ask_dry_run(inquiry, has_stubs ? "-static-global-template-stub=false" : NULL);
-    learn_behind(inquiry, weak);
+    Answer weak = ask_dry_run(replies, has_stubs ? "-static-global-template-stub=false" : NULL);
+    learn_behind(replies, weak);
     if (!weak.succeeded || !says(weak, "#$ " TEST_PREFIX " "))
         return;
-    inquiry->fields[FIELD_ABILITIES] = "prefix";
+    replies->fields[FIELD_ABILITIES] = "prefix";
     if (has_stubs && !says(weak, "--static-host-stub") &&
-        says(ask_dry_run(inquiry, "-static-global-template-stub=true"), "--static-host-stub"))
-        inquiry->fields[FIELD_ABILITIES] = "prefix stub";
+        says(ask_dry_run(replies, "-static-global-template-stub=true"), "--static-host-stub"))
+        replies->fields[FIELD_ABILITIES] = "prefix stub";
 }
 
-static void ask_everything(Inquiry *inquiry) {
-    const char **fields = inquiry->fields;
+static void ask_everything(Replies *replies) {
+    const char **fields = replies->fields;
     for (size_t i = 0; i < FIELD_COUNT; i++)
         fields[i] = "";
-    Strings argv = STRINGS(inquiry->nvcc, "--version", SHIM_QUESTION);
+    Strings argv = STRINGS(replies->nvcc, "--version", SHIM_QUESTION);
     Answer answer = question_ask(argv);
     fields[FIELD_KIND] = says(answer, SHIM_ANSWER) ? "shim" : "nvcc";
     if (says(answer, SHIM_ANSWER))
         return;
     if (question_was_interrupted(answer))
-        note_failure(inquiry, argv, answer);
+        note_failure(replies, argv, answer);
     else if (!answer.succeeded || !says(answer, "release "))
-        answer = ask(inquiry, "--version");
+        answer = ask(replies, "--version");
 
     Version version = facts_read_version(buffer_text(answer.output));
     fields[FIELD_VERSION] = version_text(version);
-    fields[FIELD_ROOT] = path_parent(path_parent(inquiry->real));
-    if (!version.major || inquiry->was_interrupted)
+    fields[FIELD_ROOT] = path_parent(path_parent(replies->real));
+    if (!version.major || replies->was_interrupted)
         return;
-    Answer help = ask(inquiry, "--help");
+    Answer help = ask(replies, "--help");
     fields[FIELD_ARCHITECTURES] =
         text_join(facts_read_architectures(buffer_text(help.output)), " ");
-    if (!inquiry->was_interrupted)
-        learn_abilities(inquiry, version);
+    if (version_number(version) > NEWEST_KNOWN_CUDA)
+        fields[FIELD_HELP_NAMES] = text_join(names_in_help(buffer_text(help.output)), " ");
+    if (!replies->was_interrupted)
+        learn_abilities(replies, version);
 }
 
 // With no nvcc.profile beside it, it is a script or the like, which may choose a toolkit by its own
@@ -193,7 +207,7 @@ static StoreKey key_of(const char *nvcc, const char *real, bool *is_script) {
     return key;
 }
 
-static bool still_stand(Strings fields) {
+static bool are_current(Strings fields) {
     return fields.count == FIELD_COUNT &&
            text_equal(stamp_text(fields.items[FIELD_BEHIND]), fields.items[FIELD_BEHIND_STAMP]);
 }
@@ -202,25 +216,29 @@ bool facts_learn(const Settings *settings, const char *nvcc, const char *real, T
     bool is_script;
     StoreKey key = key_of(nvcc, real, &is_script);
     Strings fields = store_read(settings_store(settings), key);
-    Inquiry inquiry = {.nvcc = nvcc, .real = real};
+    Replies replies = {.nvcc = nvcc, .real = real};
     // Being run by another shim suggests that the script has come to lead back here.
-    if (!still_stand(fields) || (is_script && caller_find().kind == CALLER_SHIM)) {
-        ask_everything(&inquiry);
-        fields = strings_from(inquiry.fields);
-        if (!inquiry.is_incomplete)
+    if (!are_current(fields) || (is_script && caller_find().kind == CALLER_SHIM)) {
+        debug_log("asking %s about itself: no stored answer holds", nvcc);
+        ask_everything(&replies);
+        fields = strings_from(replies.fields);
+        if (!replies.is_incomplete)
             store_write(settings_store(settings), key, fields);
+        else
+            debug_log("the answers of %s are incomplete, so they are not stored", nvcc);
     }
     if (text_equal(fields.items[FIELD_KIND], "shim"))
         return false;
     *toolkit = (Toolkit){
         .nvcc = nvcc,
         .is_script = is_script,
-        .unanswered = inquiry.unanswered,
-        .was_interrupted = inquiry.was_interrupted,
+        .unanswered = replies.unanswered,
+        .was_interrupted = replies.was_interrupted,
         .root = fields.items[FIELD_ROOT],
         .version = version_read(fields.items[FIELD_VERSION]),
         .stamp = hash_text(hash_text(key.stamp, real), fields.items[FIELD_BEHIND_STAMP]),
         .architectures = text_split(fields.items[FIELD_ARCHITECTURES], " "),
+        .help_names = text_split(fields.items[FIELD_HELP_NAMES], " "),
         .prefixes_steps = strstr(fields.items[FIELD_ABILITIES], "prefix"),
         .marks_static_stub = strstr(fields.items[FIELD_ABILITIES], "stub"),
     };
@@ -230,40 +248,6 @@ bool facts_learn(const Settings *settings, const char *nvcc, const char *real, T
 bool facts_are_known(const Settings *settings, const char *nvcc) {
     bool is_script;
     return store_read(settings_store(settings), key_of(nvcc, nvcc, &is_script)).count;
-}
-
-// The help gives each option as "--long <value> (-short)", and each allowed value in quotes.
-static Strings names_in_help(const char *help) {
-    Strings names = {0};
-    Strings lines = text_split(help, "\r\n");
-    VEC_EACH (line, &lines) {
-        bool is_heading = text_starts_with(*line, "--");
-        Strings words = text_split(*line, " ,.()");
-        VEC_EACH (word, &words) {
-            if (is_heading && (*word)[0] == '-')
-                strings_push(&names, *word);
-            else if (text_matches(*word, "'?*'"))
-                strings_push(&names, text_copy(*word + 1, strlen(*word) - 2));
-        }
-    }
-    return names;
-}
-
-Strings toolkit_help_names(const Settings *settings, const Toolkit *toolkit) {
-    // The rules ask about each unknown word, and the list is long.
-    static uint64_t known_stamp;
-    static Strings names;
-    if (names.count && known_stamp == toolkit->stamp)
-        return names;
-    StoreKey key = {"help", hash_text(0, toolkit->nvcc), known_stamp = toolkit->stamp};
-    names = store_read(settings_store(settings), key);
-    if (!names.count) {
-        Answer answer = question_ask(STRINGS(toolkit->nvcc, "--help"));
-        names = names_in_help(buffer_text(answer.output));
-        if (answer.succeeded)
-            store_write(settings_store(settings), key, names);
-    }
-    return names;
 }
 
 // What --assume takes each toolkit to have, oldest target first. 12.0 to 13.2 are checked against

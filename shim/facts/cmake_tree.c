@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "os/file.h"
+#include "os/message.h"
 #include "os/path.h"
 #include "os/system.h"
 #include "settings/parts.h"
@@ -46,7 +47,7 @@ static const char *tree_of_probe(const char *folder) {
     const char *tree = NULL;
     for (; !text_equal(path_parent(folder), folder); folder = path_parent(folder))
         if (text_equal(path_name(path_parent(folder)), "CMakeFiles") &&
-            strings_contain(STRINGS("CMakeScratch", "CMakeTmp", "CheckCUDA"), path_name(folder)))
+            words_match(path_name(folder), "CMakeScratch CMakeTmp CheckCUDA"))
             tree = path_parent(path_parent(folder));
     return tree;
 }
@@ -57,8 +58,10 @@ static int open_in_tree(const char *path, const char *working_folder, CMakeTree 
     if (!file_is_regular(path))
         return OS_ENOENT;
     Ownership ownership = os_ownership(path, working_folder);
-    if (ownership == OWNERSHIP_STRANGER)
+    if (ownership == OWNERSHIP_STRANGER) {
+        debug_log("passed over %s: it is another user's", path);
         return OS_EACCES;
+    }
     if (ownership == OWNERSHIP_OPEN_TO_ALL)
         tree->untrusted = path;
     return file_open(path, OPEN_READ | OPEN_NO_WAIT, 0);
@@ -140,10 +143,10 @@ static Version runtime_version(const char *library) {
                          : header_version(path_join(path_parent(path_parent(folder)), header));
 }
 
-Mixture mixed_find(const Toolkit *toolkit) {
+Mismatch cmake_tree_mismatch(const Toolkit *toolkit) {
     const CMakeTree *tree = toolkit->tree;
     if (!tree)
-        return (Mixture){0};
+        return (Mismatch){0};
     if (versions_differ(tree->version, toolkit->version)) {
         const char *remedy =
             tree->untrusted
@@ -152,25 +155,25 @@ Mixture mixed_find(const Toolkit *toolkit) {
                               tree->untrusted, write_protect_command(os_platform, tree->untrusted))
                 : "go back to that toolkit, or configure again with `cmake --fresh` or in an empty "
                   "folder";
-        return (Mixture){
+        return (Mismatch){
             text_format("%s was configured with CUDA %s and links that runtime, but %s "
                         "(from %s) is CUDA %s; %s",
                         tree->folder, version_text(tree->version), toolkit->nvcc, toolkit->found_by,
                         version_text(toolkit->version), remedy),
-            .is_grave = true};
+            .is_error = true};
     }
 
     if (!tree->runtime || !toolkit->root || path_is_inside(tree->runtime, toolkit->root))
-        return (Mixture){0};
+        return (Mismatch){0};
     Version runtime = runtime_version(tree->runtime);
     if (!versions_differ(runtime, toolkit->version))
-        return (Mixture){0};
+        return (Mismatch){0};
     // Within one major version, a runtime serves the code of any older compiler.
-    return (Mixture){
+    return (Mismatch){
         text_format("find_package found the runtime of CUDA %s (%s) for %s, but %s is CUDA %s; "
                     "configure again with `cmake --fresh -DCUDAToolkit_ROOT=%s`",
                     version_text(runtime), tree->runtime, tree->folder, toolkit->nvcc,
                     version_text(toolkit->version), toolkit->root),
-        .is_grave =
+        .is_error =
             runtime.major != toolkit->version.major || runtime.minor < toolkit->version.minor};
 }

@@ -24,8 +24,8 @@ const char *cmake_tree_script_value(const char *text, const char *name);
 
 typedef struct {
     const char *text; // NULL when the toolkits agree
-    bool is_grave;    // the link would be wrong, so a compile of CMake's own is refused
-} Mixture;
+    bool is_error;    // the link would be wrong, so a compile of CMake's own is refused
+} Mismatch;
 
 // Compares the toolkit with what its build tree was configured with.
-Mixture mixed_find(const Toolkit *toolkit);
+Mismatch cmake_tree_mismatch(const Toolkit *toolkit);

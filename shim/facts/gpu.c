@@ -5,9 +5,7 @@
 #include "base/arena.h"
 #include "base/hash.h"
 #include "os/child.h"
-#include "os/env.h"
 #include "os/path.h"
-#include "os/system.h"
 
 enum { QUERY_TIMEOUT_MS = 20 * 1000 };
 

@@ -5,13 +5,11 @@
 #include "base/arena.h"
 #include "base/hash.h"
 #include "facts/programs.h"
-#include "os/env.h"
 #include "os/file.h"
 #include "os/message.h"
 #include "os/path.h"
-#include "state/store.h"
 
-// The fields of the key. The include folders come last.
+// The fields of the stored answer. The include folders come last.
 enum { FIELD_KIND, FIELD_VERSION, FIELD_GLIBC, FIELD_TARGET, FIELD_FOLDERS };
 
 static const char *const kind_names[] = {
@@ -56,7 +54,7 @@ Host host_read_msvc(const char *banner) {
     Host host = {.kind = HOST_MSVC, .version = version_read(banner)};
     Strings words = text_split(text_copy(banner, strcspn(banner, "\r\n")), " ");
     VEC_EACH (word, &words)
-        if (strings_contain(STRINGS("x64", "x86", "ARM64", "ARM"), *word))
+        if (words_match(*word, "x64 x86 ARM64 ARM"))
             host.target = *word;
     return host;
 }

@@ -35,10 +35,8 @@ typedef struct {
 } HostRange;
 
 typedef struct {
-    const char *header; // NULL when the toolkit has none to be found
-    HostRange gcc;      // major versions
-    HostRange clang;    // major versions
-    HostRange msvc;     // _MSC_VER: 1939 for MSVC 19.39
+    const char *header;              // NULL when the toolkit has none to be found
+    HostRange ranges[HOST_MSVC + 1]; // major versions, but for MSVC _MSC_VER: 1939 is 19.39
 } HostLimits;
 
 HostLimits host_limits_read(const Toolkit *toolkit);

@@ -1,3 +1,4 @@
+// Reads which host compilers a toolkit accepts, from the checks in its own crt/host_config.h.
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,11 +36,11 @@ HostLimits host_limits_parse(const char *header_text) {
         if (text_starts_with(*line, "#if"))
             condition = *line;
         else if (text_starts_with(*line, "#error -- unsupported GNU version"))
-            limits.gcc = accepted_range(condition, "__GNUC__");
+            limits.ranges[HOST_GCC] = accepted_range(condition, "__GNUC__");
         else if (text_starts_with(*line, "#error -- unsupported clang version"))
-            limits.clang = accepted_range(condition, "__clang_major__");
+            limits.ranges[HOST_CLANG] = accepted_range(condition, "__clang_major__");
         else if (text_starts_with(*line, "#error -- unsupported Microsoft Visual Studio"))
-            limits.msvc = accepted_range(condition, "_MSC_VER");
+            limits.ranges[HOST_MSVC] = accepted_range(condition, "_MSC_VER");
     }
     return limits;
 }
@@ -70,21 +71,8 @@ HostLimits host_limits_read(const Toolkit *toolkit) {
     return (HostLimits){0};
 }
 
-static HostRange range_for(HostLimits limits, HostKind kind) {
-    switch (kind) {
-    case HOST_GCC:
-        return limits.gcc;
-    case HOST_CLANG:
-        return limits.clang;
-    case HOST_MSVC:
-        return limits.msvc;
-    default:
-        return (HostRange){0};
-    }
-}
-
 HostFit host_limits_judge(HostLimits limits, HostKind kind, Version version) {
-    HostRange range = range_for(limits, kind);
+    HostRange range = limits.ranges[kind];
     unsigned number = kind == HOST_MSVC ? version.major * 100 + version.minor : version.major;
     if (number && number < range.oldest)
         return HOST_TOO_OLD;
@@ -97,7 +85,7 @@ static const char *bound_text(HostKind kind, unsigned bound) {
 }
 
 const char *host_limits_text(HostLimits limits, HostKind kind) {
-    HostRange range = range_for(limits, kind);
+    HostRange range = limits.ranges[kind];
     if (!range.newest)
         return NULL;
     const char *from = range.oldest ? bound_text(kind, range.oldest) : "up";

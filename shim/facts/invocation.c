@@ -6,7 +6,6 @@
 #include "facts/caller.h"
 #include "facts/programs.h"
 #include "facts/toolkit.h"
-#include "os/env.h"
 #include "os/file.h"
 #include "os/path.h"
 
@@ -19,7 +18,7 @@ static bool names_nvcc(const char *argument) {
         return true;
     const char *extension = path_extension(name);
     bool suits = !extension[strspn(extension, ".0123456789")] ||
-                 strings_contain(STRINGS(".sh", ".py", ".real", ".orig"), extension);
+                 words_match(extension, ".sh .py .real .orig");
     return suits && program_find(argument);
 }
 

@@ -159,11 +159,11 @@ typedef struct {
     bool has_body;
 } Head;
 
-// The brace of `k<S{1}>` does not. That of `operator<(S) const {` does, despite the open bracket.
+// Whether a brace opens the function's body. That of `k<S{1}>` does not. That of
+// `operator<(S) const {` does, despite the open bracket.
 static bool opens_body(Head head, int open_brackets) {
     const char *last = head.tokens.count ? head.tokens.items[head.tokens.count - 1] : "";
-    return open_brackets <= 0 || *last == '(' || text_equal(last, "const") ||
-           text_equal(last, "noexcept");
+    return open_brackets <= 0 || *last == '(' || words_match(last, "const noexcept");
 }
 
 // `__global__` is `__attribute__((global))` after gcc, and `__declspec(__global__)` after cl.exe.
@@ -191,21 +191,11 @@ static Head read_head(Scanner *scanner, const char *token, int open_brackets) {
 
 // The place of the parenthesis that opens the function's parameters, or 0.
 static size_t find_parameters(Strings tokens) {
-    static const char *const not_names[] = {"__attribute__",
-                                            "__declspec",
-                                            "__launch_bounds__",
-                                            "decltype",
-                                            "noexcept",
-                                            "requires",
-                                            "throw",
-                                            "(",
-                                            "&",
-                                            "|",
-                                            NULL};
+    static const char not_names[] =
+        "__attribute__ __declspec __launch_bounds__ decltype noexcept requires throw ( & |";
     size_t found = 0;
     for (size_t i = 1; i < tokens.count; i++) {
-        if (*tokens.items[i] == '(' &&
-            !strings_contain(strings_from(not_names), tokens.items[i - 1]))
+        if (*tokens.items[i] == '(' && !words_match(tokens.items[i - 1], not_names))
             found = i;
         // A trailing return type follows.
         if (*tokens.items[i] == '-' && found &&
@@ -334,24 +324,24 @@ Kernels kernel_scan(ScanInput input) {
 }
 
 // A kernel's name before a parenthesis is not a use, since a launch has its <<< there. Every other
-// mention is one, unless it is a declaration's own.
+// appearance is one, unless it is a declaration's own.
 bool kernel_scan_finds_use(ScanInput input, Kernels kernels) {
     Strings names = {0};
     VEC_EACH (kernel, &kernels)
         if (kernel->kind == KERNEL_TEMPLATE && !kernel->is_static)
             strings_push(&names, kernel->name);
-    long mentions = 0;
+    long uses = 0;
     VEC_EACH (kernel, &kernels)
-        mentions -= *kernel->arguments && strings_contain(names, kernel->name);
+        uses -= *kernel->arguments && strings_contain(names, kernel->name);
     Scanner *scanner = open_scanner(input);
     for (bool follows_name = false, more = true; more;) {
         ArenaMark before = arena_mark();
         const char *token = next_token(scanner);
-        mentions += follows_name && *token != '(';
+        uses += follows_name && *token != '(';
         follows_name = strings_contain(names, token);
         more = *token;
         arena_release(before);
     }
     close_scanner(scanner);
-    return mentions > 0;
+    return uses > 0;
 }

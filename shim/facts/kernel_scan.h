@@ -1,4 +1,5 @@
-// Finds the kernel templates that a file offers to other files.
+// Finds the kernel templates that a file offers to other files, by instantiating or specialising
+// them explicitly. The rule stub-mode and the aliases in run/ depend on it.
 #pragma once
 
 #include "facts/toolkit.h"

@@ -1,3 +1,4 @@
+// Runs the preprocessor on a source in advance, for kernel_scan.c.
 #include "facts/kernel_scan.h"
 #include "nvcc/host_flags.h"
 #include "nvcc/spill.h"
@@ -6,35 +7,12 @@
 #include "os/message.h"
 #include "os/path.h"
 
-// Options that choose what is made and where, which a look at the preprocessed text leaves out.
-static bool shapes_output(const Argument *argument) {
-    switch (argument->id) {
-    case OPT_OUTPUT_FILE:
-    case OPT_OUTPUT_DIRECTORY:
-    case OPT_OBJDIR_AS_TEMPDIR:
-    case OPT_KEEP:
-    case OPT_KEEP_DIR:
-    case OPT_SAVE_TEMPS:
-    case OPT_GENERATE_DEPENDENCIES_WITH_COMPILE:
-    case OPT_GENERATE_NONSYSTEM_DEPENDENCIES_WITH_COMPILE:
-    case OPT_GENERATE_DEPENDENCY_TARGETS:
-    case OPT_DEPENDENCY_OUTPUT:
-    case OPT_DEPENDENCY_TARGET_NAME:
-    case OPT_FDEVICE_TIME_TRACE:
-    case OPT_DRYRUN:
-    case OPT_THREADS:
-    case OPT_JOBSERVER:
-        return true;
-    default:
-        return argument->kind == ARGUMENT_INPUT ||
-               options[argument->id].traits & (SETS_PHASE | SHOWS_STEPS);
-    }
-}
-
 static Command preprocess_command(const Command *compile, const char *source) {
     Command command = command_copy(compile);
     VEC_EACH (argument, &command.arguments)
-        if (shapes_output(argument) || argument->word.origin.is_barred)
+        if (argument->kind == ARGUMENT_INPUT ||
+            options[argument->id].traits & (ABOUT_OUTPUT | SETS_PHASE | SHOWS_STEPS) ||
+            argument->word.origin.is_untrusted)
             command_remove(&command, argument);
     Strings flags = host_flags(&command);
     if (command.dialect.platform != PLATFORM_WINDOWS &&

@@ -1,13 +1,9 @@
 #include "facts/programs.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/arena.h"
-#include "base/text.h"
 #include "base/windows_path.h"
 #include "facts/toolkit.h"
-#include "os/env.h"
 #include "os/file.h"
 #include "os/message.h"
 #include "os/path.h"
@@ -51,24 +47,23 @@ Strings places_on_path(Platform platform, const char *path_variable, const char 
     return places;
 }
 
-static unsigned variable_version(const char *name) {
-    const char *digits = text_after(text_lower(name), "cuda_path_v");
-    return digits ? version_number(version_read(text_join(text_split(digits, "_"), "."))) : 0;
+// Of "cuda-12.8" or "CUDA_PATH_V12_8".
+static unsigned version_in(const void *name) {
+    return version_number(
+        version_read(text_join(text_split(*(const char *const *)name, "_"), ".")));
 }
 
 static int newest_first(const void *a, const void *b) {
-    unsigned first = variable_version(*(const char *const *)a);
-    unsigned second = variable_version(*(const char *const *)b);
-    return (first < second) - (first > second);
+    return COMPARE(version_in(b), version_in(a));
 }
 
-Strings places_versioned_variables(Strings names) {
-    Strings versioned = {0};
+Strings places_newest_first(Strings names, const char *glob) {
+    Strings matching = {0};
     VEC_EACH (name, &names)
-        if (variable_version(*name))
-            strings_push(&versioned, *name);
-    VEC_SORT(&versioned, newest_first);
-    return versioned;
+        if (text_matches(text_lower(*name), glob))
+            strings_push(&matching, *name);
+    VEC_SORT(&matching, newest_first);
+    return matching;
 }
 
 const char *program_name_of(Platform platform, const char *path) {
@@ -114,13 +109,8 @@ const char *pin_read(const char *program) {
     return *nvcc ? nvcc : NULL;
 }
 
-enum {
-    SPARE_DESCRIPTORS = 6,
-    TRIES = 3,
-    PAUSE_MS = 200,
-    SHELL_SIGNAL_BASE = 128,
-    LAST_SIGNAL = 64
-};
+enum { SPARE_DESCRIPTORS = 6, TRIES = 3, PAUSE_MS = 200 };
+enum { SHELL_SIGNAL_BASE = 128, LAST_SIGNAL = 64 };
 
 bool question_was_interrupted(Answer answer) {
     // A wrapper script reports its child's signal in the exit code.
@@ -150,7 +140,7 @@ static Answer ask_once(Strings argv) {
     for (size_t i = 0; i < SPARE_DESCRIPTORS; i++)
         if (files[i] >= 0)
             file_close(files[i]);
-    // This call's own flags must not colour an answer that every build will share.
+    // This call's own flags must not change an answer that every build will share.
     return failure ? (Answer){.failure = failure}
                    : process_ask_in(command_without_variables(), argv, ANSWER_TIMEOUT_MS);
 }

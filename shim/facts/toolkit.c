@@ -1,13 +1,12 @@
 // The search for the real nvcc. docs/settings.md gives its order.
 #include "facts/toolkit.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "facts/cmake_tree.h"
 #include "facts/programs.h"
-#include "os/env.h"
 #include "os/file.h"
+#include "os/message.h"
 #include "os/path.h"
 
 enum { MOST_LINKS = 40 };
@@ -54,7 +53,8 @@ static const char *path_to_run(const char *path) {
     return path;
 }
 
-// An overlay stands for its toolkit. Any other shim, and a cache's link named nvcc, for nothing.
+// An overlay counts as the toolkit that it is pinned to. Any other shim is passed over, and so is a
+// link named nvcc that leads to a cache.
 static void try_program(Search *search, const char *source, const char *path) {
     const char *real = file_real_path(path);
     const char *pinned = pin_read(real);
@@ -105,23 +105,15 @@ static bool try_path(Search *search, const char *source, const char *name) {
     return any;
 }
 
-static int newest_first(const void *a, const void *b) {
-    unsigned first = version_number(version_read(*(const char *const *)a));
-    unsigned second = version_number(version_read(*(const char *const *)b));
-    return (first < second) - (first > second);
-}
-
 // Side-by-side installs, such as /usr/local/cuda-12.8.
 static void try_versions_in(Search *search, const char *folder, const char *glob) {
-    Strings names = is_over(search) ? (Strings){0} : folder_list(folder);
-    VEC_SORT(&names, newest_first);
+    Strings names = is_over(search) ? (Strings){0} : places_newest_first(folder_list(folder), glob);
     VEC_EACH (name, &names)
-        if (text_matches(*name, glob))
-            try_place(search, "the usual place", path_join(folder, *name));
+        try_place(search, "the usual place", path_join(folder, *name));
 }
 
 static void try_usual_windows_places(Search *search) {
-    Strings variables = places_versioned_variables(env_names("CUDA_PATH_"));
+    Strings variables = places_newest_first(env_names("CUDA_PATH_"), "cuda_path_v?*_?*");
     VEC_EACH (name, &variables)
         try_place(search, *name, env_get(*name));
     const char *programs = env_get("ProgramFiles");
@@ -131,13 +123,13 @@ static void try_usual_windows_places(Search *search) {
     note_place(search, "the usual place", text_format("no nvcc in %s", folder));
 }
 
-static void try_surroundings(Search *search) {
+static void try_environment(Search *search) {
     try_place(search, "CUDA_HOME", env_get("CUDA_HOME"));
     try_place(search, "CUDA_PATH", env_get("CUDA_PATH"));
     try_path(search, "PATH", "nvcc");
     if (is_over(search))
         return;
-    if (os_platform == PLATFORM_WINDOWS) {
+    if (os_conventions.has_drives) {
         try_usual_windows_places(search);
         return;
     }
@@ -146,7 +138,7 @@ static void try_surroundings(Search *search) {
     try_versions_in(search, "/usr/local", "cuda-*");
 }
 
-// A choice that leads to the shim is no choice, but one that leads nowhere is an error.
+// When the user's choice leads to the shim, the search goes on. False when it leads to no program.
 static bool try_choice(Search *search, const char *source, const char *given) {
     if (!given || is_over(search))
         return true;
@@ -202,6 +194,8 @@ static void try_tree(Search *search, const CMakeTree *tree) {
     Search in_tree = {.settings = search->settings, .own_path = search->own_path};
     if (may_run_from_tree(search->settings, tree, nvcc))
         try_program(&in_tree, "the CMake build tree", path);
+    else
+        debug_log("passed over %s: the build tree %s is not trusted", nvcc, tree->folder);
     if (!in_tree.found.count)
         return;
     // CMake before 3.20 takes the folder above the shim for the root, where any nvcc may lie.
@@ -221,7 +215,7 @@ static const char *find(const Settings *settings, const char *named_nvcc, const 
     if (error)
         return error;
     if (!search.found.count) {
-        try_surroundings(&search);
+        try_environment(&search);
         try_tree(&search, tree);
     }
     if (!search.found.count)
@@ -253,7 +247,7 @@ Toolkits toolkit_list(const Settings *settings) {
     Search search = {.settings = settings, .own_path = env_own_path(), .wants_all = true};
     try_choices(&search, NULL);
     try_tree(&search, cmake_tree_find(env_working_folder()));
-    try_surroundings(&search);
+    try_environment(&search);
     Toolkits toolkits = {0};
     Strings roots = {0};
     VEC_EACH (toolkit, &search.found) {

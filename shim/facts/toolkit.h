@@ -1,9 +1,6 @@
 // The real nvcc: where it is, and what it can do. Every call finds it before the plan is made.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-
 #include "base/vec.h"
 #include "base/version.h"
 #include "nvcc/command.h"
@@ -17,6 +14,7 @@ typedef struct {
     Version version;
     uint64_t stamp;         // changes when the toolkit does
     Strings architectures;  // that it builds for, oldest first: "75", "90", "90a"; empty if unknown
+    Strings help_names;     // the options and values in its --help, if it is newer than options.inc
     bool prefixes_steps;    // --all-prefix works
     bool marks_static_stub; // its steps get --static-host-stub exactly when stubs are static
     bool is_script;         // it stands in front of the toolkit, which can change behind it
@@ -45,9 +43,6 @@ Invocation invocation_read(Strings arguments, const Settings *settings);
 const char *toolkit_find(const Settings *settings, const char *named_nvcc, Toolkit *toolkit);
 // The same, for a call whose arguments are known. Only here can nvcc's path be relative.
 const char *toolkit_find_for(const Settings *settings, Invocation invocation, Toolkit *toolkit);
-
-// Every option and allowed value that its --help lists.
-Strings toolkit_help_names(const Settings *settings, const Toolkit *toolkit);
 
 typedef VEC(Toolkit) Toolkits;
 

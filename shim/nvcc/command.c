@@ -1,6 +1,7 @@
 #include "nvcc/command.h"
 
-static void add_words(Words *words, Strings texts, Origin origin) {
+void words_add(Words *words, Strings texts, Origin origin) {
+    VEC_RESERVE(words, words->count + texts.count);
     VEC_EACH (text, &texts)
         VEC_PUSH(words, (Word){*text, origin});
 }
@@ -9,14 +10,14 @@ static const char *add_variable(Words *words, const char *name, const char *valu
                                 Dialect dialect) {
     Strings texts = {0};
     const char *flaw = value ? words_from_environment(value, dialect, &texts) : NULL;
-    add_words(words, texts, (Origin){.name = name, .is_environment = true});
+    words_add(words, texts, (Origin){.name = name, .is_environment = true});
     return flaw ? text_format("cannot read %s: %s", name, flaw) : NULL;
 }
 
 const char *command_parse(CommandLine line, Dialect dialect, Command *command) {
     Words words = {0};
     const char *first = add_variable(&words, PREPEND_VARIABLE, line.prepend_flags, dialect);
-    add_words(&words, line.arguments, (Origin){0});
+    words_add(&words, line.arguments, (Origin){0});
     const char *last = add_variable(&words, APPEND_VARIABLE, line.append_flags, dialect);
     *command = (Command){.dialect = dialect, .lasting_flaw = first ? first : last};
     return parser_run(command, words);
@@ -42,21 +43,26 @@ static bool is_in_replaced_file(const Argument *argument) {
     return false;
 }
 
+// Adds the words that stand for the argument after the edits.
+static void add_edited(Words *words, const Argument *argument) {
+    if (is_in_replaced_file(argument))
+        return;
+    if (argument->is_edited) {
+        words_add(words, argument->replacement, outside_files(argument->word).origin);
+    } else if (stands_in_argv(argument)) {
+        VEC_PUSH(words, outside_files(argument->word));
+        if (argument->value_word.text)
+            VEC_PUSH(words, outside_files(argument->value_word));
+    }
+}
+
 static Words edited_words(const Command *command) {
     Words words = {0};
+    VEC_RESERVE(&words, command->arguments.capacity);
     VEC_EACH (word, &command->prepended)
         VEC_PUSH(&words, *word);
-    VEC_EACH (argument, &command->arguments) {
-        if (is_in_replaced_file(argument))
-            continue;
-        if (argument->is_edited) {
-            add_words(&words, argument->replacement, outside_files(argument->word).origin);
-        } else if (stands_in_argv(argument)) {
-            VEC_PUSH(&words, outside_files(argument->word));
-            if (argument->value_word.text)
-                VEC_PUSH(&words, outside_files(argument->value_word));
-        }
-    }
+    VEC_EACH (argument, &command->arguments)
+        add_edited(&words, argument);
     VEC_EACH (word, &command->appended)
         VEC_PUSH(&words, *word);
     return words;
@@ -66,27 +72,31 @@ const char *command_reparse(Command *command) {
     return command->has_edits ? parser_run(command, edited_words(command)) : NULL;
 }
 
-static Strings render(const Command *command, bool with_environment) {
-    Strings texts = {0};
-    Words words = edited_words(command);
+static void add_texts(Strings *texts, Words words, bool with_environment) {
     VEC_EACH (word, &words)
         if (with_environment || !word->origin.is_environment)
-            strings_push(&texts, word->text);
+            strings_push(texts, word->text);
+}
+
+static Strings render(Strings texts, const Command *command, bool with_environment) {
+    VEC_RESERVE(&texts, command->arguments.count);
+    add_texts(&texts, command->prepended, with_environment);
+    Words words = {0};
+    VEC_EACH (argument, &command->arguments) {
+        words.count = 0;
+        add_edited(&words, argument);
+        add_texts(&texts, words, with_environment);
+    }
+    add_texts(&texts, command->appended, with_environment);
     return texts;
 }
 
 Strings command_render(const Command *command) {
-    return render(command, true);
-}
-
-Strings command_render_without_environment(const Command *command) {
-    return render(command, false);
+    return render((Strings){0}, command, true);
 }
 
 Strings command_argv(const char *program, const Command *command) {
-    Strings argv = STRINGS(program);
-    strings_append(&argv, render(command, command->has_taken_variables));
-    return argv;
+    return render(STRINGS(program), command, command->has_taken_variables);
 }
 
 Variables command_without_variables(void) {
@@ -98,15 +108,13 @@ Variables command_without_variables(void) {
 
 Command command_copy(const Command *command) {
     Command copy = *command;
+    copy.arguments = (Arguments){0};
     parser_run(&copy, edited_words(command)); // it passed the limits before
     return copy;
 }
 
 Argument *command_last(const Command *command, OptionId id) {
-    for (size_t i = command->arguments.count; i--;)
-        if (argument_is(&command->arguments.items[i], id))
-            return &command->arguments.items[i];
-    return NULL;
+    return command->last[id] ? &command->arguments.items[command->last[id] - 1] : NULL;
 }
 
 bool command_has(const Command *command, OptionId id) {
@@ -158,6 +166,12 @@ void command_remove(Command *command, Argument *argument) {
     command_replace(command, argument, (Strings){0});
 }
 
+void command_remove_all(Command *command, OptionId id) {
+    VEC_EACH (argument, &command->arguments)
+        if (argument_is(argument, id))
+            command_remove(command, argument);
+}
+
 void command_set_value(Command *command, Argument *argument, const char *value) {
     const char *word = argument->word.text;
     if (argument->value_word.text || !argument->value) {
@@ -176,7 +190,7 @@ void command_set_items(Command *command, Argument *argument, Strings items) {
 }
 
 void command_prepend(Command *command, Strings words) {
-    add_words(&command->prepended, words, (Origin){0});
+    words_add(&command->prepended, words, (Origin){0});
     command->has_edits = true;
 }
 
@@ -185,6 +199,6 @@ void command_append(Command *command, Strings words) {
 }
 
 void command_append_from(Command *command, Strings words, Origin origin) {
-    add_words(&command->appended, words, origin);
+    words_add(&command->appended, words, origin);
     command->has_edits = true;
 }

@@ -4,8 +4,6 @@
 // mark and an option with no value all become arguments, for the rules to repair.
 #pragma once
 
-#include <stdbool.h>
-
 #include "nvcc/option.h"
 #include "nvcc/words.h"
 #include "os/env.h"
@@ -31,7 +29,7 @@ typedef struct {
     const char *name;     // an options file, a variable or a rule; NULL for the command line
     Inclusion *inclusion; // NULL outside options files
     bool is_environment;  // NVCC_PREPEND_FLAGS, NVCC_APPEND_FLAGS, or a file that they name
-    bool is_barred;       // added by a project that is only being looked at: no program may get it
+    bool is_untrusted;    // added by a project that is only being looked at: no program may get it
 } Origin;
 
 typedef struct {
@@ -40,6 +38,8 @@ typedef struct {
 } Word;
 
 typedef VEC(Word) Words;
+
+void words_add(Words *words, Strings texts, Origin origin);
 
 typedef enum {
     ARGUMENT_OPTION,
@@ -66,12 +66,13 @@ typedef VEC(Argument) Arguments;
 typedef struct {
     Dialect dialect;
     Arguments arguments; // in the order that nvcc reads them, with options files expanded
-    const char *flaw;    // why the shim cannot be sure of the command's meaning, or NULL
+    uint32_t
+        last[OPTION_COUNT]; // where each option last stands, counted from 1; 0 when it is absent
+    unsigned traits;        // of all its options together
+    const char *flaw;       // why the shim cannot be sure of the command's meaning, or NULL
 
-    bool has_taken_variables; // the environment's flags are arguments now, and nvcc will not get
-                              // them
-
-    const char *lasting_flaw; // one that no edit can mend
+    bool has_taken_variables; // the environment's flags are now among the arguments for nvcc
+    const char *lasting_flaw; // one that no edit can remove
     bool has_edits;
     Words prepended;
     Words appended;
@@ -88,10 +89,7 @@ typedef struct {
 const char *command_parse(CommandLine line, Dialect dialect, Command *command);
 // The arguments for nvcc, with the environment's among them. What was not edited keeps its bytes.
 Strings command_render(const Command *command);
-// The same, for an nvcc that will read the environment itself.
-Strings command_render_without_environment(const Command *command);
-
-// The program, and then whichever of those two `has_taken_variables` calls for.
+// The program, and then those arguments. The environment's are left out until they are taken.
 Strings command_argv(const char *program, const Command *command);
 // The changes that keep nvcc from reading flags in its environment.
 Variables command_without_variables(void);
@@ -115,6 +113,7 @@ const char *argument_text(const Argument *argument); // the words, for a message
 // A second edit of one argument replaces the first. The rule engine reparses after each rule.
 void command_replace(Command *command, Argument *argument, Strings words);
 void command_remove(Command *command, Argument *argument);
+void command_remove_all(Command *command, OptionId id);
 // Keeps the option's spelling. For an input or an unknown word, replaces the word.
 void command_set_value(Command *command, Argument *argument, const char *value);
 // Sets a list option's items. With none, removes it.

@@ -23,14 +23,14 @@ static size_t first_rule_length(const char *text) {
 
 static const char *escaped(const char *path) {
     char *slashed = text_copy(path, strlen(path));
-    for (char *c = slashed; os_platform == PLATFORM_WINDOWS && (c = strchr(c, '\\'));)
+    for (char *c = slashed; os_conventions.has_drives && (c = strchr(c, '\\'));)
         *c = '/';
     return text_quote_for_make(slashed);
 }
 
 // Make, ninja and CMake each misread some other marks, and then stop or rebuild for ever.
 bool depfile_can_name(const char *path) {
-    bool on_windows = os_platform == PLATFORM_WINDOWS;
+    bool on_windows = os_conventions.has_drives;
     for (const char *c = on_windows && path[0] && path[1] == ':' ? path + 2 : path; *c; c++)
         if (!(*c & 0x80) && !isalnum((unsigned char)*c) && !strchr(" #$+,-./@_~", *c) &&
             !(on_windows && *c == '\\'))

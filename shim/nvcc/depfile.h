@@ -1,4 +1,4 @@
-// The make rules that nvcc writes for -MD.
+// Reads and edits depfiles, which are the make rules that nvcc writes for -MD.
 #pragma once
 
 #include "base/vec.h"

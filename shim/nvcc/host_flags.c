@@ -69,7 +69,7 @@ bool host_flags_ask_for_lto(const Command *command) {
     bool uses = false;
     Strings flags = host_flags(command);
     VEC_EACH (flag, &flags)
-        if (text_matches_any(*flag, STRINGS("-flto", "-flto=*", "-fno-lto")))
+        if (words_match(*flag, "-flto -flto=* -fno-lto"))
             uses = !text_equal(*flag, "-fno-lto");
     return uses;
 }

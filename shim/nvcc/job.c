@@ -34,13 +34,10 @@ static const Phase phases[] = {
 };
 
 static const Phase *find_phase(const Command *command) {
-    const Phase *found = &phases[COUNT_OF(phases) - 1];
-    VEC_EACH (argument, &command->arguments)
-        for (const Phase *each = phases; options[argument->id].traits & SETS_PHASE && each < found;
-             each++)
-            if (argument_is(argument, each->id))
-                found = each;
-    return found;
+    const Phase *phase = phases;
+    while (phase->id != OPT_LINK && !command_has(command, phase->id))
+        phase++;
+    return phase;
 }
 
 OptionId job_phase(const Command *command) {
@@ -81,15 +78,8 @@ Strings job_cuda_sources(const Command *command) {
     return inputs_among(command, extensions, language != NULL);
 }
 
-static bool has_trait(const Command *command, unsigned trait) {
-    VEC_EACH (argument, &command->arguments)
-        if (options[argument->id].traits & trait)
-            return true;
-    return false;
-}
-
 bool job_only_asks(const Command *command) {
-    return has_trait(command, ASKS);
+    return command->traits & ASKS;
 }
 
 CallKind job_kind(const Command *command) {
@@ -152,8 +142,12 @@ bool job_makes_host_code(const Command *command) {
            phase != OPT_LTOIR;
 }
 
+bool job_uses_device_lto(const Command *command) {
+    return command_has(command, OPT_DLINK_TIME_OPT) || command_has(command, OPT_LTO);
+}
+
 bool job_shows_steps(const Command *command) {
-    return has_trait(command, SHOWS_STEPS);
+    return command->traits & SHOWS_STEPS;
 }
 
 static uint32_t read_threads(const Command *command) {

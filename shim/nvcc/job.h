@@ -1,8 +1,6 @@
 // What a command asks nvcc to do: its phase, the files that it reads and those that it makes.
 #pragma once
 
-#include <stdint.h>
-
 #include "nvcc/command.h"
 
 typedef enum {
@@ -45,6 +43,7 @@ const char *job_depfile(const Command *command);
 
 // False for -ptx, -cubin and the other phases that make device code alone.
 bool job_makes_host_code(const Command *command);
+bool job_uses_device_lto(const Command *command); // -dlto or -lto
 // -v, -time or a prefix of the user's own, which a step prefix would alter.
 bool job_shows_steps(const Command *command);
 

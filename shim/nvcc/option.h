@@ -1,8 +1,6 @@
 // The table of nvcc's options, which is in options.inc, and how a word names one.
 #pragma once
 
-#include <stdbool.h>
-
 #include "base/vec.h"
 #include "base/version.h"
 
@@ -29,6 +27,10 @@ enum {
     ASKS = 1 << 6,        // nvcc answers, and compiles nothing
     SHOWS_STEPS = 1 << 7, // prints, times or prefixes the steps
     BEARS_ON_COST = 1 << 8,
+    ABOUT_OUTPUT = 1 << 9, // chooses what is made, where or how fast, but not what is compiled
+    PLAIN_VALUE = 1 << 10, // a number or a name, which never holds a space or a semicolon
+    ONLY_TUNES = 1 << 11,  // changes speed or size, but not what the program does
+    ONCE_FALSE = 1 << 12,  // `false` asks for what toolkits did before they had the option
 };
 
 typedef struct {

@@ -1,8 +1,11 @@
+// Turns words into the typed arguments of command.h, and reads the options files that they name.
 #include "base/arena.h"
 #include "base/windows_path.h"
 #include "nvcc/command.h"
 #include "os/file.h"
 #include "os/path.h"
+
+enum { SPARE_ARGUMENTS = 16 };
 
 typedef struct {
     const char *path;
@@ -104,8 +107,7 @@ static void include_file(Parser *parser, const char *path, Origin origin) {
         each->is_inlined = true;
     origin.name = path;
     Words words = {0};
-    VEC_EACH (text, &file.words)
-        VEC_PUSH(&words, (Word){*text, origin});
+    words_add(&words, file.words, origin);
     parser->open_files[parser->depth++] = path;
     parse_words(parser, words);
     parser->depth--;
@@ -160,6 +162,9 @@ static void parse_words(Parser *parser, Words words) {
             argument.contents->outer = argument.word.origin.inclusion;
         }
         VEC_PUSH(&parser->command->arguments, argument);
+        parser->command->traits |= options[argument.id].traits;
+        if (argument.kind == ARGUMENT_OPTION)
+            parser->command->last[argument.id] = (uint32_t)parser->command->arguments.count;
         if (argument.contents)
             include_files(parser, &argument);
     }
@@ -178,11 +183,16 @@ static void mark_slash_flags(Command *command) {
 
 const char *parser_run(Command *command, Words words) {
     *command = (Command){.dialect = command->dialect,
+                         .arguments = {command->arguments.items, 0, command->arguments.capacity},
                          .flaw = command->lasting_flaw,
                          .lasting_flaw = command->lasting_flaw,
                          .files = command->files};
+    // With room for what the rules usually add, each later parse can use the same array.
+    VEC_RESERVE(&command->arguments,
+                words.count + (command->arguments.items ? 0 : SPARE_ARGUMENTS));
     Parser parser = {.command = command};
     parse_words(&parser, words);
+    command->arguments.items[command->arguments.count] = (Argument){0};
     mark_slash_flags(command);
     return parser.error;
 }

@@ -88,6 +88,8 @@ const char *words_from_environment(const char *text, Dialect dialect, Strings *w
 }
 
 Strings list_split(const char *list, Platform platform) {
+    if (*list && !strchr(list, ',')) // Nearly every list has one item, and there may be thousands.
+        return STRINGS(list);
     Strings items = {0};
     for (const char *c = list; *(c += strspn(c, ","));) {
         const char *start = c;

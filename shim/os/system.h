@@ -29,6 +29,7 @@ typedef struct {
     double earliest_time;            // that ninja can tell from a missing file
     bool has_step_prefix;            // nvcc's --all-prefix has been proved here
     bool has_msbuild;
+    bool has_drives;  // paths look like C:\x, and toolkits are under Program Files
     bool has_runpath; // programs record the folders in which to find their libraries
     bool has_exec;    // a program can become another; without that, it starts a child and waits
 } Conventions;

@@ -47,7 +47,7 @@ static const char *apply_rules(Plan *plan, CommandLine line, Probe probe) {
     Dialect dialect = command->dialect;
     // What nvcc gets when the repairs cannot make the command readable. A pipe can be read only
     // once, so this is not always the line that was given.
-    line.arguments = command_render_without_environment(command);
+    line.arguments = strings_after(command_argv("nvcc", command), 1);
     // The program that --run starts may use nvcc too, so there the variables stay, unedited.
     bool keeps_variables = command_has(command, OPT_RUN);
     if (keeps_variables)
@@ -130,9 +130,7 @@ Strings plan_argv_with_cache(const Plan *plan) {
 
 Strings plan_argv_with_threads(const Plan *plan, uint32_t threads) {
     Command command = command_copy(&plan->command);
-    VEC_EACH (argument, &command.arguments)
-        if (argument_is(argument, OPT_THREADS))
-            command_remove(&command, argument);
+    command_remove_all(&command, OPT_THREADS);
     command_prepend(&command, STRINGS(text_format("--threads=%u", (unsigned)threads)));
     // Taking the user's --threads out of an options file puts the rest of that file in argv.
     StoredFiles files = {0};

@@ -1,4 +1,4 @@
-// The `arch` setting.
+// The rule `arch`, which replaces the targets of a build with those of the `arch` setting.
 #include "facts/gpu.h"
 #include "nvcc/target.h"
 #include "rules/rule.h"
@@ -47,10 +47,6 @@ static Strings one_arch_flag(Targets targets) {
     return STRINGS(text_format("-arch=sm_%s", architecture_text(targets.items[0].code)));
 }
 
-static bool asks_for_lto(const Argument *argument) {
-    return argument_is(argument, OPT_DLINK_TIME_OPT) || argument_is(argument, OPT_LTO);
-}
-
 // While it compiles, nvcc takes -dlto only beside -arch. For several targets it wants code=lto_NN.
 static Strings flags_beside_dlto(Call *call, Targets wanted) {
     if (targets_count_passes(wanted) == 1)
@@ -60,9 +56,8 @@ static Strings flags_beside_dlto(Call *call, Targets wanted) {
         call_fail(call,
                   "%s: nvcc can compile and link with -dlto for one architecture only; name one",
                   place_of(call->settings));
-    VEC_EACH (argument, &call->command->arguments)
-        if (asks_for_lto(argument))
-            command_remove(call->command, argument);
+    command_remove_all(call->command, OPT_DLINK_TIME_OPT);
+    command_remove_all(call->command, OPT_LTO);
     Targets targets = {0};
     add_kind(&targets, wanted, CODE_LTO);
     add_kind(&targets, wanted, CODE_PTX);
@@ -75,9 +70,8 @@ static Strings flags_for(Call *call, Targets wanted, Targets own) {
         return one_arch_flag(wanted); // the output holds one image
     if (!job_sources(command).count)
         return targets_flags(wanted);
-    VEC_EACH (argument, &command->arguments)
-        if (asks_for_lto(argument))
-            return flags_beside_dlto(call, wanted);
+    if (job_uses_device_lto(command))
+        return flags_beside_dlto(call, wanted);
     Targets targets = {0};
     VEC_EACH (target, &wanted)
         targets_add(&targets, *target);

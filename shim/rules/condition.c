@@ -1,9 +1,6 @@
-#include <ctype.h>
-#include <stdlib.h>
+// Reads the `cuda` and `host` conditions of a [rule] section, and the versions of --assume.
 #include <string.h>
 
-#include "base/arena.h"
-#include "base/text.h"
 #include "rules/data_rule.h"
 
 static bool take(const char **text, const char *prefix) {
@@ -14,18 +11,13 @@ static bool take(const char **text, const char *prefix) {
 }
 
 unsigned version_take(const char **text, Version *version) {
-    *version = (Version){0};
-    unsigned *parts[] = {&version->major, &version->minor, &version->patch};
-    unsigned count = 0;
-    do {
-        size_t most_digits = count < 2 ? 3 : 9;
-        if (!isdigit((unsigned char)**text) || strspn(*text, "0123456789") > most_digits)
-            return 0;
-        char *end;
-        *parts[count++] = (unsigned)strtoul(*text, &end, 10);
-        *text = end;
-    } while (count < COUNT_OF(parts) && take(text, "."));
-    return count;
+    const char *given = text_copy(*text, strspn(*text, "0123456789."));
+    *text += strlen(given);
+    *version = version_read(text_format("%s.0", given));
+    Strings parts = text_split(given, ".");
+    // VERSION has room for three digits in the major and minor parts.
+    bool fits = parts.count <= 3 && version->major < 1000 && version->minor < 1000;
+    return fits && text_equal(text_join(parts, "."), given) ? (unsigned)parts.count : 0;
 }
 
 // The versions that "12" or "12.8" stands for.

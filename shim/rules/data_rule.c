@@ -80,17 +80,17 @@ static void apply(Call *call) {
         if (!call->probe && call_reparse(call))
             strings_append(&removed, pattern_remove(*pattern, call->command));
     Strings added = call->probe ? rule->added_in_probes : rule->added;
-    Strings deeds = {0};
+    Strings edits = {0};
     if (removed.count)
-        strings_push(&deeds, text_format("removed %s", text_join(removed, " ")));
+        strings_push(&edits, text_format("removed %s", text_join(removed, " ")));
     if (added.count) {
         Origin origin = {.name = call->rule->name,
-                         .is_barred = !settings_may_run(call->settings, rule->first_entry)};
+                         .is_untrusted = !settings_may_run(call->settings, rule->first_entry)};
         command_append_from(call->command, added, origin);
-        strings_push(&deeds, text_format("added %s", text_join(added, " ")));
+        strings_push(&edits, text_format("added %s", text_join(added, " ")));
     }
-    if (deeds.count)
-        call_report(call, "%s: %s", text_join(deeds, " and "), call->rule->summary);
+    if (edits.count)
+        call_report(call, "%s: %s", text_join(edits, " and "), call->rule->summary);
 }
 
 // Words as a shell splits them, but a backslash is an ordinary character, as Windows paths need.
@@ -106,7 +106,7 @@ static const char *read_patterns(const char *value, Patterns *patterns) {
     // The whole list may be in quotes, as a setting's value may.
     if (!error && words.count == 1 && strchr("\"'", *value) && strstr(words.items[0], " -"))
         words = text_split(words.items[0], " \t");
-    // No flag ends with a comma, so one there parts a list.
+    // No flag ends with a comma, so one there separates the items of a list.
     VEC_EACH (word, &words)
         if (text_ends_with(*word, ","))
             *word = text_copy(*word, strlen(*word) - 1);
@@ -155,9 +155,9 @@ static const char *read_choices(const char *value, Strings choices, unsigned fir
 
 static const char *read_trait_when_off(const char *value, unsigned trait, DataRule *rule) {
     value = text_lower(value);
-    if (strings_contain(STRINGS("off", "no", "false"), value))
+    if (words_match(value, "off no false"))
         rule->traits |= trait;
-    else if (!strings_contain(STRINGS("on", "yes", "true"), value))
+    else if (!words_match(value, "on yes true"))
         return text_format("`%s` is neither on nor off", value);
     return NULL;
 }
@@ -210,7 +210,7 @@ static void add_source(const char *glob, DataRule *rule) {
     Strings without_stars = {0};
     Strings typed = text_split(glob, "/\\");
     VEC_EACH (part, &typed) {
-        if (strings_contain(STRINGS(".", "..", "~"), *part))
+        if (words_match(*part, ". .. ~"))
             continue;
         strings_push(&parts, *part);
         if (!text_equal(*part, "**"))

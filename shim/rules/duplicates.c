@@ -1,4 +1,4 @@
-// Repeats go exactly as nvcc resolves them, so that only its warning disappears.
+// Removes repeated options and targets just as nvcc resolves them, so only its warning disappears.
 #include <ctype.h>
 #include <string.h>
 
@@ -130,7 +130,7 @@ void drop_overridden_ptxas_options(Call *call) {
 void drop_duplicate_targets(Call *call) {
     Targets seen = {0};
     // With link-time optimisation -arch means other images, and nvcc refuses most -gencode.
-    if (!command_has(call->command, OPT_DLINK_TIME_OPT) && !command_has(call->command, OPT_LTO))
+    if (!job_uses_device_lto(call->command))
         targets_from_arch(call->command, &seen);
     VEC_EACH (argument, &call->command->arguments) {
         Targets named = {0};

@@ -1,7 +1,6 @@
-// The temporary folder and the host compiler that nvcc will use.
+// Repairs for what nvcc depends on: its temporary folder, its host compiler and their warnings.
 #include <string.h>
 
-#include "facts/host.h"
 #include "rules/rule.h"
 
 void replace_temporary_folder(Call *call) {
@@ -24,14 +23,14 @@ static bool is_usable(Host host, HostLimits limits) {
            host_limits_judge(limits, host.kind, host.version) == HOST_FITS;
 }
 
-// The newest usable one of a family, whose programs are called NAME or NAME-VERSION.
+// The newest usable compiler of one kind, whose programs are called NAME or NAME-VERSION.
 static Host newest_usable(const Call *call, HostLimits limits, HostKind kind) {
     enum { OLDEST_TRIED = 5 };
     const char *name = kind == HOST_CLANG ? "clang++" : "g++";
     Host plain = host_find(call->settings, call->toolkit, name);
     if (!is_usable(plain, limits))
         plain = (Host){0};
-    unsigned newest = kind == HOST_CLANG ? limits.clang.newest : limits.gcc.newest;
+    unsigned newest = limits.ranges[kind].newest;
     for (unsigned major = newest; major >= OLDEST_TRIED && major > plain.version.major; major--) {
         Host host = host_find(call->settings, call->toolkit, text_format("%s-%u", name, major));
         if (is_usable(host, limits))
@@ -53,9 +52,7 @@ void pick_host_compiler(Call *call) {
         host = newest_usable(call, limits, prefers_clang ? HOST_GCC : HOST_CLANG);
     if (!host.path)
         return;
-    VEC_EACH (argument, &call->command->arguments)
-        if (argument_is(argument, OPT_COMPILER_BINDIR))
-            command_remove(call->command, argument);
+    command_remove_all(call->command, OPT_COMPILER_BINDIR);
     command_prepend(call->command, STRINGS("-ccbin", host.path));
     call_report(call, "chose %s, because %s", host.path,
                 given.version.major ? text_format("this toolkit does not support %s, which is %s",

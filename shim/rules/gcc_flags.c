@@ -1,5 +1,5 @@
-// gcc's and clang's flags, given to nvcc. Only words with the shape of one are passed on, so that a
-// misspelt option of nvcc's stays nvcc's error.
+// Repairs for flags of gcc and clang that were given to nvcc. Only words that look like such a flag
+// are passed on, so that a misspelt option of nvcc's stays nvcc's error.
 #include <ctype.h>
 #include <string.h>
 
@@ -37,12 +37,12 @@ static bool is_single_flag(const Call *call, const char *word) {
         return job_phase(call->command) == OPT_PREPROCESS;
     return words_match(word, single_flags) && !words_match(word, not_for_host) &&
            !option_typo_for(word) &&
-           !repair_is_new_to_nvcc(call, text_copy(word, strcspn(word, "=")));
+           !strings_contain(call->toolkit->help_names, text_copy(word, strcspn(word, "=")));
 }
 
 // Options that both have, where only gcc lets the value touch the name. The globs ask for a path,
 // so that -objtmp is not read as -o bjtmp.
-static Strings parted(const char *word) {
+static Strings with_value_apart(const char *word) {
     static const struct {
         const char *name;
         const char *globs;
@@ -98,18 +98,14 @@ static bool pass_pairs(Call *call) {
 static void pass_singles(Call *call) {
     VEC_EACH (argument, &call->command->arguments) {
         // Before nvcc had an option of this name, it was only gcc's.
-        if (argument->kind == ARGUMENT_UNAVAILABLE && argument->id == OPT_FRANDOM_SEED &&
-            !argument->value_word.text)
-            repair_replace(call, argument, STRINGS(repair_for_host(call, argument_words(argument))),
-                           "it is the host compiler's");
-        if (argument->kind != ARGUMENT_UNKNOWN)
-            continue;
-        Strings words = parted(argument->value);
+        bool is_old_seed = argument->kind == ARGUMENT_UNAVAILABLE &&
+                           argument->id == OPT_FRANDOM_SEED && !argument->value_word.text;
+        bool is_unknown = argument->kind == ARGUMENT_UNKNOWN;
+        Strings words = is_unknown ? with_value_apart(argument->value) : (Strings){0};
         if (words.count)
             repair_replace(call, argument, words, "nvcc wants the value apart");
-        else if (is_single_flag(call, argument->value))
-            repair_replace(call, argument, STRINGS(repair_for_host(call, argument_words(argument))),
-                           "it is the host compiler's");
+        else if (is_old_seed || (is_unknown && is_single_flag(call, argument->value)))
+            repair_pass_to_host(call, argument, "it is the host compiler's");
     }
 }
 

@@ -1,4 +1,4 @@
-// Include folders that break a compile by their place or their number.
+// Repairs for include folders that break a compile by their order or by their number.
 #include <string.h>
 
 #include "base/arena.h"
@@ -6,7 +6,7 @@
 #include "os/path.h"
 #include "rules/rule.h"
 
-// With these the host compiler's own folders are not the ones that it reports.
+// With these flags, the host compiler's own folders are not the ones that it reports.
 static bool moves_own_folders(const Command *command) {
     Strings flags = host_flags(command);
     VEC_EACH (flag, &flags)
@@ -50,6 +50,16 @@ static Strings host_words_kept(const Call *call, PassedWords words) {
     return kept;
 }
 
+// C has no other library that must come first, so there the user's order works, and must stay.
+static bool compiles_only_c(const Command *command) {
+    const char *language = command_value(command, OPT_X);
+    Strings sources = job_sources(command);
+    VEC_EACH (source, &sources)
+        if (language ? !text_equal(language, "c") : !text_ends_with(*source, ".c"))
+            return false;
+    return sources.count > 0;
+}
+
 void drop_system_includes(Call *call) {
     Platform platform = call_platform(call);
     VEC_EACH (argument, &call->command->arguments) {
@@ -65,7 +75,7 @@ void drop_system_includes(Call *call) {
             count = words.count;
             kept = host_words_kept(call, words);
         }
-        if (kept.count == count)
+        if (kept.count == count || compiles_only_c(call->command))
             continue;
         call_report(call,
                     "took the C library's folder out of %s, because the C++ library's must come "
@@ -90,7 +100,7 @@ static bool set_add(TextSet set, const char *text) {
     return true;
 }
 
-// A compiler searches a folder only where it first appears, so later mentions mean nothing.
+// A compiler searches a folder only where it first appears, so a repeat means nothing.
 static size_t drop_repeats(Call *call, OptionId id) {
     TextSet seen = {.size = 2 * command_items(call->command, id).count + 1};
     seen.slots = arena_alloc(seen.size * sizeof *seen.slots);

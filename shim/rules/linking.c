@@ -1,5 +1,5 @@
-// What is meant for the host's linker. nvcc lays its link out by class: -Xcompiler, then in one
-// group the objects and library files, every -Xlinker, and -L and -l.
+// Repairs for the host's link. nvcc reorders that: first come -Xcompiler's flags, and then, in one
+// group, the objects and library files, every -Xlinker, and -L and -l.
 #include <string.h>
 
 #include "rules/rule.h"

@@ -1,4 +1,4 @@
-// -O and -Werror, which nvcc and gcc both have, with different values.
+// Repairs for -O and -Werror, which nvcc and gcc both have, but with different values.
 #include <string.h>
 
 #include "rules/rule.h"
@@ -32,11 +32,11 @@ void complete_bare_flags(Call *call) {
     repair_repeat(call, complete_first_bare_flag);
 }
 
-// The globs take in slips of the longer names too.
+// The globs also match misspellings of the longer names, which must stay nvcc's errors.
 static bool is_nvcc_warning(const Call *call, const char *name) {
     return words_match(name, "all-w* cross-ex* default-str* deprecated-declarations ext-lambda* "
                              "missing-launch* reorder") ||
-           repair_is_new_to_nvcc(call, name);
+           strings_contain(call->toolkit->help_names, name);
 }
 
 void pass_werror_to_host(Call *call) {

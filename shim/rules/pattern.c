@@ -1,3 +1,4 @@
+// Finds and removes the flags that a [rule] section names in `if`, `unless` and `remove`.
 #include <string.h>
 
 #include "rules/data_rule.h"
@@ -80,7 +81,8 @@ static bool is_host_macro(Pattern pattern, Strings flags) {
 }
 
 // The argument's items that match, and those that do not. Any other value is one item.
-static Strings sift(Pattern pattern, const Argument *argument, Platform platform, Strings *others) {
+static Strings split_items(Pattern pattern, const Argument *argument, Platform platform,
+                           Strings *others) {
     Strings matching = {0};
     if (argument->id != pattern.id)
         return matching;
@@ -97,7 +99,7 @@ bool pattern_is_in(Pattern pattern, const Command *command, Strings outside) {
         return is_host_flag(pattern, all_host_flags(command, outside));
     VEC_EACH (argument, &command->arguments) {
         Strings others = {0};
-        if (sift(pattern, argument, command->dialect.platform, &others).count)
+        if (split_items(pattern, argument, command->dialect.platform, &others).count)
             return true;
     }
     bool is_macro = pattern.id == OPT_DEFINE_MACRO || pattern.id == OPT_UNDEFINE_MACRO;
@@ -110,7 +112,7 @@ Strings pattern_remove(Pattern pattern, Command *command) {
     Strings removed = {0};
     VEC_EACH (argument, &command->arguments) {
         Strings others = {0};
-        Strings matching = sift(pattern, argument, command->dialect.platform, &others);
+        Strings matching = split_items(pattern, argument, command->dialect.platform, &others);
         if (!matching.count)
             continue;
         strings_push(&removed, others.count ? text_format("%s %s", option_name(argument->id),

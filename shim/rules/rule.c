@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "os/path.h"
+#include "os/message.h"
 
 void call_report(Call *call, const char *format, ...) {
     va_list values;
@@ -28,7 +28,7 @@ bool call_reparse(Call *call) {
 Host call_host(const Call *call) {
     const char *ccbin = NULL;
     VEC_EACH (argument, &call->command->arguments)
-        if (argument_is(argument, OPT_COMPILER_BINDIR) && !argument->word.origin.is_barred)
+        if (argument_is(argument, OPT_COMPILER_BINDIR) && !argument->word.origin.is_untrusted)
             ccbin = argument->value;
     HostSlot *slot = call->host_slot;
     if (!slot->is_assumed && !(slot->is_known && text_equal(slot->ccbin, ccbin)))
@@ -83,6 +83,10 @@ const char *repair_for_host(const Call *call, Strings words) {
     return buffer_text(option);
 }
 
+void repair_pass_to_host(Call *call, Argument *argument, const char *why) {
+    repair_replace(call, argument, STRINGS(repair_for_host(call, argument_words(argument))), why);
+}
+
 void repair_keep_warning_order(Call *call, const Argument *end) {
     if (!host_flags_are_forwarded(call->command, TO_COMPILER))
         return;
@@ -91,8 +95,7 @@ void repair_keep_warning_order(Call *call, const Argument *end) {
             return;
         if (argument->kind == ARGUMENT_UNKNOWN && !argument->is_edited &&
             text_starts_with(argument->value, "-W") && !strpbrk(argument->value, ", "))
-            repair_replace(call, argument, STRINGS(repair_for_host(call, argument_words(argument))),
-                           "it must stay ahead of a later warning flag");
+            repair_pass_to_host(call, argument, "it must stay ahead of a later warning flag");
     }
 }
 
@@ -106,8 +109,10 @@ const char *repair_provide_file(Call *call, const char *name, const char *text) 
     StoredFile file = {call->settings->state_dir, name, text};
     if (!can_hold_file(call, file.root))
         file.root = call->settings->ledger_dir;
-    if (!can_hold_file(call, file.root))
+    if (!can_hold_file(call, file.root)) {
+        debug_log("%s does nothing: no state folder can hold %s", call->rule->name, name);
         return NULL;
+    }
     VEC_PUSH(&call->files, file);
     return store_file_path(file);
 }

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef VEC(Change) Changes;
 
-// Finding the host compiler costs system calls, so it waits until somebody asks.
+// StubScan the host compiler costs system calls, so it waits until somebody asks.
 typedef struct {
     bool is_assumed;
     bool is_known;
@@ -91,6 +91,8 @@ void repair_replace(Call *call, Argument *argument, Strings words, const char *w
 void repair_repeat(Call *call, bool (*step)(Call *call));
 // The -Xcompiler option through which the host compiler gets exactly these words.
 const char *repair_for_host(const Call *call, Strings words);
+// Replaces the argument with such an option.
+void repair_pass_to_host(Call *call, Argument *argument, const char *why);
 // nvcc puts forwarded words after -Xcompiler's, where they would undo a later warning flag that a
 // repair has made one of those. This makes the forwarded -W flags before `end` the same, in place.
 void repair_keep_warning_order(Call *call, const Argument *end);
@@ -98,8 +100,6 @@ void repair_keep_warning_order(Call *call, const Argument *end);
 const char *repair_provide_file(Call *call, const char *name, const char *text);
 // Whether a build system is asking if some flag or code works, so that no flag may be dropped.
 bool repair_is_feature_check(const Call *call);
-// Whether a toolkit that is newer than the table of options lists this option or value in its help.
-bool repair_is_new_to_nvcc(const Call *call, const char *name);
 
 // What other stages need to know of particular rules.
 

@@ -1,5 +1,5 @@
-// The rules that are written in C, in the order that they run: RULE(name, function, traits, summary).
-// To add one, write its function in the file for its topic and add a row here.
+// The rules that are written in C, in the order that they run. A row has the name, function, traits
+// and summary. To add a rule, write its function in the file for its topic, and add its row here.
 
 // First, each word is made into the word that was meant.
 RULE("windows-paths", convert_windows_paths, RULE_REPAIRS_WORDS | RULE_WINDOWS,
@@ -65,8 +65,8 @@ RULE("allow-missing-return", allow_missing_return, RULE_REPAIRS | RULE_OPT_IN,
 RULE("temporary-folder", replace_temporary_folder, RULE_REPAIRS | RULE_LINUX,
      "uses /tmp when nvcc cannot use TMPDIR")
 
-// config/repairs.ini and config/rules.ini run here. Duplicates go after every rule that adds a flag,
-// and the stub rule preprocesses with the final flags.
+// config/repairs.ini and config/rules.ini run here. Duplicates go after every rule that adds a
+// flag, and the stub rule preprocesses with the final flags.
 RULE("arch", replace_targets, RULE_NOT_IN_PROBES,
      "replaces the build's targets with the `arch` setting")
 RULE("duplicate-options", drop_duplicate_options, RULE_NOT_IN_PROBES,

@@ -1,4 +1,4 @@
-// -std, in gcc's spellings and at levels that the toolkit cannot use.
+// Repairs for -std, when it has gcc's spelling or names a standard that the toolkit cannot use.
 #include <string.h>
 
 #include "base/arena.h"
@@ -9,15 +9,17 @@ typedef struct {
     unsigned year; // 0 for a value that names no C++ standard
 } Standard;
 
-static Standard standard_read(const char *value) {
+static Standard standard_read(const Argument *argument) {
     static const struct {
         const char *name;
         const char *other_name;
         unsigned year;
     } standards[] = {{"03", "98", 2003}, {"11", "0x", 2011}, {"14", "1y", 2014}, {"17", "1z", 2017},
                      {"20", "2a", 2020}, {"23", "2b", 2023}, {"26", "2c", 2026}};
-    const char *gnu_name = value ? text_after(value, "gnu++") : NULL;
-    const char *name = gnu_name || !value ? gnu_name : text_after(value, "c++");
+    if (!argument || argument->id != OPT_STD || !argument->value)
+        return (Standard){0};
+    const char *gnu_name = text_after(argument->value, "gnu++");
+    const char *name = gnu_name ? gnu_name : text_after(argument->value, "c++");
     for (size_t i = 0; i < COUNT_OF(standards); i++)
         if (text_equal(name, standards[i].name) || text_equal(name, standards[i].other_name))
             return (Standard){gnu_name != NULL, standards[i].year};
@@ -32,7 +34,7 @@ static const char *standard_flag(Standard standard) {
 void respell_standard(Call *call) {
     const Argument *winner = command_last(call->command, OPT_STD);
     VEC_EACH (argument, &call->command->arguments) {
-        Standard standard = standard_read(argument_is(argument, OPT_STD) ? argument->value : NULL);
+        Standard standard = standard_read(argument);
         if (!standard.year)
             continue;
         const char *flag = standard_flag((Standard){.year = standard.year});
@@ -67,7 +69,7 @@ void raise_standard(Call *call) {
         call_report(call, "raised the host compiler's standard to %s, because %s", flag, why);
     }
     Argument *winner = command_last(call->command, OPT_STD);
-    Standard standard = standard_read(winner ? winner->value : NULL);
+    Standard standard = standard_read(winner);
     if (winner && standard.year && standard.year < 2017) {
         standard.year = 2017;
         repair_replace(call, winner, STRINGS(standard_flag(standard)), why);
@@ -81,10 +83,10 @@ void lower_standard(Call *call) {
     if (repair_is_feature_check(call))
         return;
     VEC_EACH (argument, &call->command->arguments) {
-        Standard standard = standard_read(argument_is(argument, OPT_STD) ? argument->value : NULL);
+        Standard standard = standard_read(argument);
         unsigned asked = standard.year;
-        while (standard.year > 2020 &&
-               !repair_is_new_to_nvcc(call, text_format("c++%u", standard.year % 100)))
+        while (standard.year > 2020 && !strings_contain(call->toolkit->help_names,
+                                                        text_format("c++%u", standard.year % 100)))
             standard.year -= 3;
         if (standard.year != asked)
             repair_replace(call, argument, STRINGS(standard_flag(standard)),

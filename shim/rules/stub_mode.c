@@ -6,51 +6,47 @@
 #include "facts/kernel_scan.h"
 #include "rules/rule.h"
 
-// A kernel template has no definition in this file, and one is declared `extern template`.
-static const char *const other_file_warnings[] = {"20280", "20278", NULL};
-
 typedef struct {
-    bool offers;
+    size_t offers;    // how many of the sources offer a kernel
     bool could_merge; // weak stubs could change what a program launches, or keep it from linking
     const char *why;
-} Finding;
+} StubScan;
 
 static const char *caveat_for(const Command *command, ScanInput input) {
     if (input.is_raw)
         return " (judged without preprocessing, so its headers were not seen)";
     VEC_EACH (argument, &command->arguments)
-        if (argument->word.origin.is_barred)
+        if (argument->word.origin.is_untrusted)
             return " (judged without the flags that the project's rules add)";
     return "";
 }
 
 // A stub that its own file never uses is out of every program's reach while it is static, so
 // nothing changes when it merges. The stub of a specialisation is not even weak: two would clash.
-static Finding look_at(const Call *call, const char *source) {
+static StubScan scan_source(const Call *call, const char *source) {
     ScanInput input = preprocess_for_host(call->toolkit, call->command, call->environment, source);
     if (!input.path && !input.text)
-        return (Finding){.why = text_format("%s cannot be read in advance", source)};
+        return (StubScan){.why = text_format("%s cannot be read in advance", source)};
     Kernels kernels = kernel_scan(input);
-    Finding finding = {.offers = kernels.count};
+    StubScan scan = {.offers = kernels.count > 0};
     VEC_EACH (kernel, &kernels)
-        finding.could_merge |= kernel->kind == KERNEL_SPECIALISATION;
-    finding.could_merge |= finding.offers && kernel_scan_finds_use(input, kernels);
-    const char *deed = finding.offers ? "explicitly instantiates or specialises a kernel template"
-                                      : "explicitly instantiates no kernel template";
-    finding.why = text_format("%s %s%s", source, deed, caveat_for(call->command, input));
-    return finding;
+        scan.could_merge |= kernel->kind == KERNEL_SPECIALISATION;
+    scan.could_merge |= scan.offers && kernel_scan_finds_use(input, kernels);
+    const char *what = scan.offers ? "explicitly instantiates or specialises a kernel template"
+                                   : "explicitly instantiates no kernel template";
+    scan.why = text_format("%s %s%s", source, what, caveat_for(call->command, input));
+    return scan;
 }
 
-// Speaks of the first source that offers a kernel. Counts those that do.
-static Finding look_at_all(const Call *call, Strings sources, size_t *offering) {
-    Finding all = {.why = "no source explicitly instantiates a kernel template"};
+// The reason given is that of the first source that offers a kernel.
+static StubScan scan_sources(const Call *call, Strings sources) {
+    StubScan all = {.why = "no source explicitly instantiates a kernel template"};
     VEC_EACH (source, &sources) {
-        Finding each = look_at(call, *source);
+        StubScan each = scan_source(call, *source);
         if (sources.count == 1 || (each.offers && !all.offers))
             all.why = each.why;
-        all.offers |= each.offers;
+        all.offers += each.offers;
         all.could_merge |= each.could_merge;
-        *offering += each.offers;
     }
     return all;
 }
@@ -78,9 +74,7 @@ static bool can_reach_objects(const Call *call) {
 static void set_stubs(Call *call, const char *are_static, const char *why) {
     if (text_equal(command_value(call->command, OPT_STATIC_GLOBAL_TEMPLATE_STUB), are_static))
         return;
-    VEC_EACH (argument, &call->command->arguments)
-        if (argument_is(argument, OPT_STATIC_GLOBAL_TEMPLATE_STUB))
-            command_remove(call->command, argument);
+    command_remove_all(call->command, OPT_STATIC_GLOBAL_TEMPLATE_STUB);
     const char *flag = text_format("--static-global-template-stub=%s", are_static);
     command_append(call->command, STRINGS(flag));
     call_report(call, "added %s: %s", flag, why);
@@ -90,8 +84,10 @@ static void suppress_warnings(Call *call, const char *why) {
     Strings named = command_items(call->command, OPT_DIAG_SUPPRESS);
     strings_append(&named, command_items(call->command, OPT_DIAG_WARN));
     strings_append(&named, command_items(call->command, OPT_DIAG_ERROR));
+    // A kernel template has no definition in this file, and one is declared `extern template`.
+    Strings warnings = STRINGS("20280", "20278");
     Strings numbers = {0};
-    for (const char *const *number = other_file_warnings; *number; number++)
+    VEC_EACH (number, &warnings)
         if (!strings_contain(named, *number))
             strings_push(&numbers, *number);
     if (!numbers.count)
@@ -118,38 +114,36 @@ static void keep_static(Call *call, const char *why) {
 // Only --explain looks in advance. A real run scans the text that nvcc preprocesses anyway.
 static void leave_to_aliases(Call *call, Strings sources) {
     call->has_stub_work = true;
-    Finding finding = {.why = "each kernel that it offers will get a weak alias"};
+    StubScan scan = {.why = "each kernel that it offers will get a weak alias"};
     if (call->is_explained)
-        finding = look_at_all(call, sources, &(size_t){0});
-    keep_static(call, finding.why);
-    if (finding.offers)
+        scan = scan_sources(call, sources);
+    keep_static(call, scan.why);
+    if (scan.offers)
         call_report(call, "after the compile, each such kernel gets a weak alias in the object");
 }
 
 // One flag has to serve all of the command's sources. Where they disagree and the steps cannot
 // decide, stubs stay static: that may fail to link, but never launches a wrong kernel.
 static void decide_by_flag(Call *call, Strings sources) {
-    size_t offering = 0;
-    Finding finding = look_at_all(call, sources, &offering);
+    StubScan scan = scan_sources(call, sources);
     bool is_per_file = call->settings->stub_mode == STUB_PER_FILE;
     bool would_export =
         text_equal(command_value(call->command, OPT_DEVICE_ENTITY_HAS_HIDDEN_VISIBILITY), "false");
-    if (!offering) {
-        keep_static(call, finding.why);
-    } else if (!is_per_file && (finding.could_merge || would_export)) {
+    if (!scan.offers) {
+        keep_static(call, scan.why);
+    } else if (!is_per_file && (scan.could_merge || would_export)) {
         keep_static(call, text_format("%s, but weak stubs could change the program, and the shim "
                                       "cannot add aliases to this object",
-                                      finding.why));
-    } else if (offering == sources.count) {
-        set_stubs(call, "false", finding.why);
+                                      scan.why));
+    } else if (scan.offers == sources.count) {
+        set_stubs(call, "false", scan.why);
     } else if (is_per_file && steps_come_back(call) && !is_for_sccache(call)) {
         call->has_stub_work = true;
-        keep_static(call,
-                    text_format("%s; the steps give only such sources weak stubs", finding.why));
+        keep_static(call, text_format("%s; the steps give only such sources weak stubs", scan.why));
     } else {
         keep_static(call, text_format("%s, but the other sources would share its flag; compile it "
                                       "by itself to give it weak stubs",
-                                      finding.why));
+                                      scan.why));
     }
 }
 

@@ -1,4 +1,4 @@
-// GPU architectures that are misspelt, or that the toolkit does not have.
+// Repairs for GPU architectures that are misspelt, or that the toolkit does not have.
 #include <string.h>
 
 #include "nvcc/target.h"
@@ -8,9 +8,9 @@
 // spelling means that one.
 static const char *respelt_name(const char *name, bool is_virtual) {
     const char *prefix = "sm";
-    static const char *const prefixes[] = {"sm", "compute", "lto", NULL};
+    Strings prefixes = STRINGS("sm", "compute", "lto");
     const char *number = text_lower(name);
-    for (const char *const *each = prefixes; *each; each++) {
+    VEC_EACH (each, &prefixes) {
         if (text_starts_with(number, *each)) {
             prefix = *each;
             number += strlen(*each) + (number[strlen(*each)] == '_');
@@ -87,6 +87,14 @@ static bool substitute_all(const Call *call, Substitute substitute, Targets *tar
     return changed;
 }
 
+// Puts the flags in place of every -arch and -code.
+static void replace_arch(Call *call, Strings flags, const char *why) {
+    const Argument *winner = command_last(call->command, OPT_GPU_ARCHITECTURE);
+    VEC_EACH (argument, &call->command->arguments)
+        if (names_targets(argument) && argument->id != OPT_GENERATE_CODE)
+            repair_replace(call, argument, argument == winner ? flags : (Strings){0}, why);
+}
+
 static void substitute_arch(Call *call, Substitute substitute, const char *why) {
     Command *command = call->command;
     Targets targets = {0};
@@ -96,10 +104,7 @@ static void substitute_arch(Call *call, Substitute substitute, const char *why) 
     Strings flags = targets.count && !command_has(command, OPT_GPU_CODE)
                         ? STRINGS(text_format("-arch=%s", target_code(targets.items[0])))
                         : targets_flags(targets);
-    const Argument *winner = command_last(command, OPT_GPU_ARCHITECTURE);
-    VEC_EACH (argument, &command->arguments)
-        if (names_targets(argument) && argument->id != OPT_GENERATE_CODE)
-            repair_replace(call, argument, argument == winner ? flags : (Strings){0}, why);
+    replace_arch(call, flags, why);
 }
 
 static void substitute_targets(Call *call, Substitute substitute, const char *why) {
@@ -167,15 +172,9 @@ void drop_unsupported_targets(Call *call) {
 
 void narrow_to_exact_target(Call *call) {
     Targets targets = {0};
-    if (command_has(call->command, OPT_GPU_CODE) ||
-        command_has(call->command, OPT_DLINK_TIME_OPT) || command_has(call->command, OPT_LTO) ||
+    if (command_has(call->command, OPT_GPU_CODE) || job_uses_device_lto(call->command) ||
         !targets_from_arch(call->command, &targets) || !targets.items[0].code.suffix)
         return;
     targets.count = 1;
-    const Argument *winner = command_last(call->command, OPT_GPU_ARCHITECTURE);
-    VEC_EACH (argument, &call->command->arguments)
-        if (argument_is(argument, OPT_GPU_ARCHITECTURE))
-            repair_replace(call, argument,
-                           argument == winner ? targets_flags(targets) : (Strings){0},
-                           "-arch would build PTX without the suffix too");
+    replace_arch(call, targets_flags(targets), "-arch would build PTX without the suffix too");
 }

@@ -1,4 +1,4 @@
-// Words that were damaged on their way from a script, a file or a build system's variable.
+// Repairs for words that a script, a file or a build system's variable has damaged.
 #include <string.h>
 
 #include "rules/rule.h"
@@ -18,7 +18,7 @@ static Strings lines_of(const char *text) {
     return lines;
 }
 
-// A space inside one flag's value, as in -ffile-prefix-map=/my files=., is no seam.
+// A space inside one flag's value, as in -ffile-prefix-map=/my files=., does not separate flags.
 static bool are_flags_and_values(Strings words, Version cuda) {
     for (size_t i = 0; i < words.count; i++) {
         if (words.items[i][0] != '-')
@@ -81,19 +81,11 @@ void drop_byte_order_marks(Call *call) {
     repair_repeat(call, drop_marks_once);
 }
 
-// Any value of these is a number or a name, so nvcc refuses one with a space or a semicolon.
-static bool takes_plain_value(OptionId id) {
-    return id == OPT_OPTIMIZE || id == OPT_STD || id == OPT_GPU_ARCHITECTURE ||
-           id == OPT_GENERATE_CODE || id == OPT_MAXRREGCOUNT || id == OPT_THREADS ||
-           id == OPT_RELOCATABLE_DEVICE_CODE || id == OPT_DEFAULT_STREAM || id == OPT_FMAD ||
-           id == OPT_FTZ || id == OPT_CUDART || id == OPT_X;
-}
-
 static bool is_refused_whole(const Command *command, const Argument *argument, Strings words) {
     if (argument->kind == ARGUMENT_INPUT)
         return true;
     if (argument->kind != ARGUMENT_UNKNOWN)
-        return !argument->value_word.text && takes_plain_value(argument->id);
+        return !argument->value_word.text && options[argument->id].traits & PLAIN_VALUE;
     // A forwarded word is split by the shell, which is enough for the host compiler's flags.
     bool has_own_option = false;
     VEC_EACH (word, &words)
@@ -103,12 +95,12 @@ static bool is_refused_whole(const Command *command, const Argument *argument, S
 }
 
 void split_joined_flags(Call *call) {
-    static const char seams[] = " \t;";
+    static const char separators[] = " \t;";
     VEC_EACH (argument, &call->command->arguments) {
         const char *word = argument->word.text;
-        if (!strpbrk(word, seams) || strpbrk(word, "\"'\\"))
+        if (!strpbrk(word, separators) || strpbrk(word, "\"'\\"))
             continue;
-        Strings words = text_split(word, seams);
+        Strings words = text_split(word, separators);
         if (are_flags_and_values(words, call->toolkit->version) &&
             is_refused_whole(call->command, argument, words)) {
             call_report(call, "split '%s' into its words", word);

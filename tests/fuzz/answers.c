@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         places_on_path(platform, text, "nvcc");
         program_name_of(platform, text);
     }
-    places_versioned_variables(text_split(text, "\n"));
+    places_newest_first(text_split(text, "\n"), "cuda_path_v?*_?*");
     arena_release(mark);
     return 0;
 }

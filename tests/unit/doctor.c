@@ -22,7 +22,7 @@ Test(host_limits, come_from_each_real_toolkits_header) {
 }
 
 Test(host_limits, a_compiler_fits_unless_it_is_known_not_to) {
-    HostLimits limits = {.gcc = {0, 12}, .msvc = {1920, 1939}};
+    HostLimits limits = {.ranges = {[HOST_GCC] = {0, 12}, [HOST_MSVC] = {1920, 1939}}};
     cr_assert_eq(host_limits_judge(limits, HOST_GCC, (Version){12, 9, 0}), HOST_FITS);
     cr_assert_eq(host_limits_judge(limits, HOST_GCC, (Version){13, 0, 0}), HOST_TOO_NEW);
     cr_assert_eq(host_limits_judge(limits, HOST_MSVC, (Version){19, 16, 0}), HOST_TOO_OLD);
@@ -33,8 +33,9 @@ Test(host_limits, a_compiler_fits_unless_it_is_known_not_to) {
 
 static const char *on_windows(Host host, const char *prompt_target) {
     DoctorReport report = {0};
-    check_host(&report, &(HostFacts){PLATFORM_WINDOWS, host, .limits.msvc = {1910, 1939},
-                                     .cuda = {12, 0, 0}, .prompt_target = prompt_target});
+    check_host(&report,
+               &(HostFacts){PLATFORM_WINDOWS, host, .limits.ranges[HOST_MSVC] = {1910, 1939},
+                            .cuda = {12, 0, 0}, .prompt_target = prompt_target});
     return doctor_text(report);
 }
 

@@ -119,19 +119,79 @@ Test(repair_rules, line_ends_do_not_shift_values) {
 }
 
 Test(repair_rules, a_toolkit_newer_than_the_table_keeps_its_own_options) {
-    write_program("nvcc", "#!/bin/sh\necho >>asked\ncat <<END\n--fnew-thing <x>   (-fnew)\n"
+    write_program("nvcc", "#!/bin/sh\n[ $1 = --help ] && echo >>asked\ncat <<END\nrelease 13.9\n"
+                          "--fnew-thing <x>   (-fnew)\n"
                           "   Not -fPIC. Allowed values:  'c++23','new-warning'.\nEND\n");
     World world = world_with("13.9");
-    world.toolkit.nvcc = file_real_path("nvcc");
-    world.toolkit.root = ".";
+    const char *nvcc = file_real_path("nvcc");
     world.settings.state_dir = "state";
+    cr_assert(facts_learn(&world.settings, nvcc, nvcc, &world.toolkit));
     world.enabled = "lower-std";
     Strings words = STRINGS("-fnew=1", "-fPIC", "-Werror=new-warning", "-std=c++26");
     World next_call = world;
+    cr_assert(facts_learn(&world.settings, nvcc, nvcc, &next_call.toolkit));
     const char *wanted = "-fnew=1> <-Xcompiler=-fPIC> <-Werror=new-warning> <-std=c++23";
     cr_assert_str_eq(repair(&world, words), wanted);
     cr_assert_str_eq(repair(&next_call, words), wanted);
     cr_assert_str_eq(read_file("asked"), "\n");
+}
+
+Test(repair_rules, a_c_source_keeps_its_order_of_system_folders) {
+    World world = world_with("13.2");
+    cr_assert_str_eq(repair(&world, words_of("-isystem=/usr/include a.c")),
+                     "-isystem=/usr/include> <a.c");
+    cr_assert_str_eq(repair(&world, words_of("-isystem=/usr/include -x cu a.c")), "-x> <cu> <a.c");
+}
+
+static const char *pretend_variable(const char *name) {
+    return text_equal(name, "TMPDIR") ? "." : NULL;
+}
+
+static bool pretend_no(const char *path) {
+    (void)path;
+    return false;
+}
+
+static int pretend_read(const char *path, size_t limit, Buffer *content) {
+    (void)limit;
+    buffer_add_text(content, text_equal(path, "flags") ? "-fPIC k.cu" : "");
+    return 0;
+}
+
+static const char *pretend_state_folder(const char *root) {
+    return root;
+}
+
+// Each pretend answer differs from the real one: there is no file `flags`, and "." is writable.
+Test(repair_rules, rules_only_ask_and_leave_all_actions_to_the_run) {
+    World world = world_with("12.4");
+    world.host.glibc = (Version){2, 41, 0};
+    world.settings.state_dir = "pretend-state";
+    env_set("TMPDIR", "/");
+    const char *before = shell_ok("env; find .").output;
+    Command command;
+    cr_assert_null(command_parse((CommandLine){.arguments = STRINGS("-c", "@flags")},
+                                 (Dialect){PLATFORM_LINUX, world.toolkit.version}, &command));
+    Call call = {.ask = &(Surroundings){.variable = pretend_variable,
+                                        .is_file = pretend_no,
+                                        .is_writable_folder = pretend_no,
+                                        .read = pretend_read,
+                                        .state_folder = pretend_state_folder},
+                 .settings = &world.settings,
+                 .toolkit = &world.toolkit,
+                 .command = &command,
+                 .host_slot = &(HostSlot){.is_assumed = true, .host = world.host}};
+    Rules rules;
+    cr_assert_null(rules_list(&world.settings, &rules));
+    rules_apply(&call, rules);
+
+    cr_assert_null(call.error);
+    const char *result = text_join(command_render(&command), " ");
+    cr_assert(text_matches(result, "-I*pretend-state/* -c -Xcompiler=-fPIC k.cu"), "%s", result);
+    cr_assert_str_eq(variables_get(call.environment, "TMPDIR"), "/tmp");
+    cr_assert_eq(call.files.count, 1);
+    cr_assert(text_ends_with(call.files.items[0].name, "mathcalls.h"));
+    cr_assert_str_eq(shell_ok("env; find .").output, before);
 }
 
 Test(repair_rules, raise_std_follows_the_hosts_default) {

@@ -33,7 +33,7 @@ Test(toolkit, the_working_directory_is_never_searched) {
 
 Test(toolkit, versioned_variables_come_newest_first) {
     Strings names = STRINGS("CUDA_PATH_V9_2", "CUDA_PATH", "CUDA_PATH_V12_10", "CUDA_PATH_V12_8");
-    cr_assert_str_eq(text_join(places_versioned_variables(names), " "),
+    cr_assert_str_eq(text_join(places_newest_first(names, "cuda_path_v?*_?*"), " "),
                      "CUDA_PATH_V12_10 CUDA_PATH_V12_8 CUDA_PATH_V9_2");
 }
 

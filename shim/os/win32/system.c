@@ -25,6 +25,7 @@ const Conventions os_conventions = {
     .unfit_for_temporary = "",
     .earliest_time = 1e9,
     .has_msbuild = true,
+    .has_drives = true,
 };
 
 // A backslash escapes nothing in the program's name.
