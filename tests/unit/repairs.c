@@ -123,6 +123,7 @@ Test(repair_rules, a_toolkit_newer_than_the_table_keeps_its_own_options) {
                           "--fnew-thing <x>   (-fnew)\n"
                           "   Not -fPIC. Allowed values:  'c++23','new-warning'.\nEND\n");
     World world = world_with("13.9");
+    write_file("nvcc.profile", "");
     const char *nvcc = file_real_path("nvcc");
     world.settings.state_dir = "state";
     cr_assert(facts_learn(&world.settings, nvcc, nvcc, &world.toolkit));
