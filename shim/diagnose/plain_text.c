@@ -7,7 +7,7 @@
 enum { BELL = 7, ESCAPE_BYTE = 27 };
 
 // ECMA-48: colours are control sequences, and gcc's links to its manual are strings.
-static Escape escape_after(Escape escape, char byte) {
+static EscapeState escape_after(EscapeState escape, char byte) {
     if (byte == ESCAPE_BYTE)
         return ESCAPE_BEGUN;
     if (byte == '\0')
@@ -34,7 +34,7 @@ static size_t copy_without_nuls(char *to, const char *from, size_t size) {
     return kept;
 }
 
-size_t plain_text_copy(Escape *escape, char *to, const char *from, size_t size) {
+size_t plain_text_copy(EscapeState *escape, char *to, const char *from, size_t size) {
     size_t kept = 0;
     for (const char *end = from + size; from < end;) {
         if (*from == '\n') // an unfinished sequence must not hide the rest of the log

@@ -32,7 +32,7 @@ struct Scan {
     char window[WINDOW];
 
     ScanMatches matches;
-    Escape escape;
+    EscapeState escape;
     uint32_t state;
     uint64_t line;
     uint64_t window_place;

@@ -16,7 +16,9 @@ static void add_target(CodeKind kind, const char *number, Targets *targets) {
     if (digits < 2 || digits > 3 || *number == '0' ||
         isalnum((unsigned char)number[digits + has_suffix]))
         return;
-    Architecture code = {(unsigned)strtoul(number, NULL, 10), has_suffix ? number[digits] : '\0'};
+    Architecture code = {(unsigned)strtoul(number, NULL, 10), 0};
+    if (has_suffix)
+        code.suffix = number[digits];
     targets_add(targets, (Target){.kind = kind, .code = code});
 }
 
