@@ -12,6 +12,7 @@
 #include "os/path.h"
 #include "run/call_file.h"
 #include "schedule/events.h"
+#include "schedule/history.h"
 #include "schedule/snapshot.h"
 #include "state/folder.h"
 
