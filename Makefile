@@ -21,8 +21,9 @@ BUILD_PACKAGES := gcc libc6-dev libsupc++ pkg-config libuv1-dev libinih-dev libj
 # libsupc++ has the C++ demangler.
 SHARED_LIBS = $(shell $(PKG_CONFIG) --libs libuv inih jansson) -lsupc++ -lm
 STATIC_LIBUV = $(shell $(PKG_CONFIG) --exists libuv-static && echo libuv-static || echo libuv)
-# libuv's uv_os_get_passwd would pull in glibc's name service, which cannot be static. It is never called.
-STATIC_LIBS = -static -Wl,--defsym=getpwuid_r=abort \
+# libuv's look-ups of users and groups are never called. They would pull in glibc's name service,
+# which cannot be static.
+STATIC_LIBS = -static -Wl,--defsym=getpwuid_r=abort,--defsym=getgrgid_r=abort \
     $(shell $(PKG_CONFIG) --static --libs $(STATIC_LIBUV) inih jansson) -lsupc++ -lm -pthread
 # The shim starts seven or more times for each compile, and a static program starts in half the time.
 # Unless STATIC is given as yes or no, one trial link decides, when the answer is first needed.
