@@ -99,12 +99,12 @@ static void count_gpus(DoctorReport *report, const Toolkit *toolkit) {
         doctor_ok(report, "gpu", driver.present ? "not tried without a toolkit" : "none");
         return;
     }
-    GpuCensus census = gpu_census(toolkit);
-    if (census.absent)
-        doctor_ok(report, "gpu", text_format("none (%s)", census.problem));
-    else if (census.problem)
-        doctor_warn(report, "gpu", census.problem, "`nvidia-smi` may say more");
-    VEC_EACH (architecture, &census.architectures)
+    VisibleGpus gpus = gpu_query(toolkit);
+    if (gpus.absent)
+        doctor_ok(report, "gpu", text_format("none (%s)", gpus.problem));
+    else if (gpus.problem)
+        doctor_warn(report, "gpu", gpus.problem, "`nvidia-smi` may say more");
+    VEC_EACH (architecture, &gpus.architectures)
         doctor_ok(report, "gpu", text_format("sm_%s, not tried", *architecture));
 }
 

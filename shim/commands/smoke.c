@@ -34,7 +34,7 @@ int smoke_command(Strings arguments) {
     Plan plan;
     const char *error = setup_plan(setup, &plan);
     // `arch = native` cannot be planned without a GPU, and that is no failure here.
-    if (error && setup->settings.arch && gpu_census(&setup->toolkit).absent) {
+    if (error && setup->settings.arch && gpu_query(&setup->toolkit).absent) {
         message_note("%s", error);
         return EXIT_SKIPPED;
     }

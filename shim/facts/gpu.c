@@ -48,25 +48,25 @@ static const char *why_absent(const char *complaint) {
                    : "the NVIDIA driver finds no GPU";
 }
 
-GpuCensus gpu_census(const Toolkit *toolkit) {
+VisibleGpus gpu_query(const Toolkit *toolkit) {
     if (!toolkit->root)
-        return (GpuCensus){.problem = "an assumed toolkit has no GPU", .absent = true};
+        return (VisibleGpus){.problem = "an assumed toolkit has no GPU", .absent = true};
     const char *name = os_program_file("__nvcc_device_query");
     const char *query = path_join(path_join(toolkit->root, "bin"), name);
     Answer answer = process_ask(STRINGS(query), QUERY_TIMEOUT_MS);
     Strings architectures = read_architectures(buffer_text(answer.output));
     if (answer.succeeded && architectures.count)
-        return (GpuCensus){.architectures = architectures};
+        return (VisibleGpus){.architectures = architectures};
 
     const char *complaint = text_trim(buffer_text(answer.errors));
     const char *absence = why_absent(complaint);
     if (!absence && answer.failure && !gpu_driver().present)
         absence = no_driver;
     if (absence)
-        return (GpuCensus){.problem = absence, .absent = true};
+        return (VisibleGpus){.problem = absence, .absent = true};
     if (answer.failure || !*complaint)
         complaint = text_format("%s: %s", query, answer.failure ? answer.failure : "no answer");
-    return (GpuCensus){.problem = complaint};
+    return (VisibleGpus){.problem = complaint};
 }
 
 const char *gpu_native_architectures(const Settings *settings, const Toolkit *toolkit,
@@ -79,10 +79,10 @@ const char *gpu_native_architectures(const Settings *settings, const Toolkit *to
     *architectures = store_read(store, key);
     if (architectures->count)
         return NULL;
-    GpuCensus census = gpu_census(toolkit);
-    *architectures = census.architectures;
-    if (census.problem)
-        return census.problem;
-    store_write(store, key, census.architectures);
+    VisibleGpus gpus = gpu_query(toolkit);
+    *architectures = gpus.architectures;
+    if (gpus.problem)
+        return gpus.problem;
+    store_write(store, key, gpus.architectures);
     return NULL;
 }

@@ -12,10 +12,10 @@ typedef struct {
     Strings architectures; // each visible kind once: "86", "90"
     const char *problem;   // why there are none, in words
     bool absent;           // there is no driver or no visible GPU, rather than one in trouble
-} GpuCensus;
+} VisibleGpus;
 
 // Asks the driver now, through the toolkit's own query program. Takes a few tenths of a second.
-GpuCensus gpu_census(const Toolkit *toolkit);
+VisibleGpus gpu_query(const Toolkit *toolkit);
 
 // The visible GPUs' architectures, asked once for each driver and set of GPUs.
 // Returns NULL, or why there are none: "no NVIDIA driver is installed".

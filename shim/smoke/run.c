@@ -178,18 +178,18 @@ static SmokeResult build_and_launch(Strings arguments) {
     settings.rules = (IniEntries){0};
     settings.arch = NULL;
 
-    GpuCensus census = gpu_census(&toolkit);
-    if (census.absent && !text_equal(arguments.items[WITHOUT_GPU], "build"))
-        return (SmokeResult){.absent = census.problem};
+    VisibleGpus gpus = gpu_query(&toolkit);
+    if (gpus.absent && !text_equal(arguments.items[WITHOUT_GPU], "build"))
+        return (SmokeResult){.absent = gpus.problem};
 
     const char *program = path_join(folder, os_program_file("smoke"));
     error = build(&settings, &toolkit, strings_after(arguments, FIXED_ARGUMENTS),
                   path_join(folder, "smoke.cu"), program);
     if (error)
         return (SmokeResult){.unbuilt = error};
-    if (census.absent)
-        return (SmokeResult){.absent = census.problem};
-    return launch(&toolkit, program, census.architectures);
+    if (gpus.absent)
+        return (SmokeResult){.absent = gpus.problem};
+    return launch(&toolkit, program, gpus.architectures);
 }
 
 int smoke_run_main(Strings arguments) {
