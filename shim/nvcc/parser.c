@@ -186,6 +186,7 @@ const char *parser_run(Command *command, Words words) {
                          .arguments = {command->arguments.items, 0, command->arguments.capacity},
                          .flaw = command->lasting_flaw,
                          .lasting_flaw = command->lasting_flaw,
+                         .has_taken_variables = command->has_taken_variables,
                          .files = command->files};
     // With room for what the rules usually add, each later parse can use the same array.
     VEC_RESERVE(&command->arguments,
