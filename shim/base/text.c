@@ -35,6 +35,10 @@ char *text_copy(const char *text, size_t length) {
     return memcpy(arena_alloc(length + 1), text, length);
 }
 
+const char *text_until(const char *text, const char *ends) {
+    return text_copy(text, strcspn(text, ends));
+}
+
 const char *text_format_list(const char *format, va_list values) {
     va_list again;
     va_copy(again, values);
@@ -115,14 +119,18 @@ bool text_take_word(const char **text, Quoting quoting, Buffer *word) {
     return !quote;
 }
 
-const char *text_quote_for_make(const char *name) {
-    Buffer quoted = {0};
-    for (; *name; name++) {
-        if (strchr(" #$", *name))
-            buffer_add_text(&quoted, *name == '$' ? "$" : "\\");
-        buffer_add(&quoted, name, 1);
+const char *text_escape(const char *text, const char *specials, const char *mark) {
+    Buffer escaped = {0};
+    for (; *text; text++) {
+        if (strchr(specials, *text))
+            buffer_add_text(&escaped, mark);
+        buffer_add(&escaped, text, 1);
     }
-    return buffer_text(quoted);
+    return buffer_text(escaped);
+}
+
+const char *text_quote_for_make(const char *name) {
+    return text_escape(text_escape(name, " #", "\\"), "$", "$");
 }
 
 bool text_equal(const char *a, const char *b) {

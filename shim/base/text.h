@@ -27,6 +27,8 @@ void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 const char *buffer_text(Buffer buffer); // "" when empty
 
 char *text_copy(const char *text, size_t length);
+// The start of the text, before the first of these characters.
+const char *text_until(const char *text, const char *ends);
 const char *text_format(const char *format, ...) PRINTF_LIKE(1, 2);
 const char *text_format_list(const char *format, va_list values) PRINTF_LIKE(1, 0);
 const char *text_trim(const char *text);
@@ -46,6 +48,8 @@ typedef struct {
 
 // Moves past one word, and adds it without its quotes and escapes. False when a quote stays open.
 bool text_take_word(const char **text, Quoting quoting, Buffer *word);
+// Puts the mark before each of the special characters.
+const char *text_escape(const char *text, const char *specials, const char *mark);
 // A file's name as a make rule spells it.
 const char *text_quote_for_make(const char *name);
 

@@ -39,11 +39,30 @@ void strings_append(Strings *strings, Strings more) {
         strings_push(strings, *text);
 }
 
+Strings strings_concat(Strings first, Strings second) {
+    Strings both = {0};
+    VEC_RESERVE(&both, first.count + second.count);
+    strings_append(&both, first);
+    strings_append(&both, second);
+    return both;
+}
+
+bool strings_add(Strings *strings, const char *text) {
+    bool is_new = !strings_contain(*strings, text);
+    if (is_new)
+        strings_push(strings, text);
+    return is_new;
+}
+
+size_t strings_find(Strings strings, const char *text) {
+    size_t place = 0;
+    while (place < strings.count && strcmp(strings.items[place], text) != 0)
+        place++;
+    return place;
+}
+
 bool strings_contain(Strings strings, const char *text) {
-    VEC_EACH (item, &strings)
-        if (strcmp(*item, text) == 0)
-            return true;
-    return false;
+    return strings_find(strings, text) < strings.count;
 }
 
 Strings strings_after(Strings strings, size_t count) {

@@ -55,6 +55,12 @@ typedef VEC(const char *) Strings;
 Strings strings_from(const char *const *null_terminated);
 void strings_push(Strings *strings, const char *text);
 void strings_append(Strings *strings, Strings more);
+// A new vector, with the items of both.
+Strings strings_concat(Strings first, Strings second);
+// Appends it unless it is there already. True when it was new.
+bool strings_add(Strings *strings, const char *text);
+// Its place, or the count when it is not there.
+size_t strings_find(Strings strings, const char *text);
 bool strings_contain(Strings strings, const char *text);
 // A view of all but the first `count`. Pushing to it makes a copy.
 Strings strings_after(Strings strings, size_t count);

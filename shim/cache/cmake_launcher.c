@@ -12,9 +12,7 @@
 
 // Gives "" when no command has the shim, or ninja's variable for it, right after ccache.
 static const char *find_in(const char *path) {
-    Buffer content = {0};
-    file_read(path, SIZE_MAX, &content);
-    const char *text = buffer_text(content);
+    const char *text = file_text(path, SIZE_MAX);
     for (const char *at = text; (at = strstr(at, "ccache ")); at++) {
         const char *start = at;
         while (start > text && !strchr(" \t\n", start[-1]))
@@ -22,7 +20,7 @@ static const char *find_in(const char *path) {
         const char *end = strchr(at, ' ');
         const char *next = end + strspn(end, " ");
         const char *ccache = text_copy(start, (size_t)(end - start));
-        const char *name = path_name(text_copy(next, strcspn(next, " \r\n")));
+        const char *name = path_name(text_until(next, " \r\n"));
         bool is_shim = text_equal(name, "nvcc-shim") || text_starts_with(next, "${LAUNCHER}");
         if (program_is_ccache(ccache) && is_shim)
             return ccache;

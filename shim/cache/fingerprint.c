@@ -84,14 +84,12 @@ void fingerprint_append(const Plan *plan) {
     const char *form = is_for_ccache ? "# 1" : "#pragma nvcc_shim";
     const char *text = text_format("\n%s \"/nvcc-shim-fingerprint/%016" PRIx64 "\"\n", form,
                                    fingerprint_of_all(plan));
-    int file = plan->job.outputs.count
-                   ? file_open(plan->job.outputs.items[0], OPEN_WRITE | OPEN_APPEND, 0)
-                   : FILE_STDOUT;
+    bool written = plan->job.outputs.count
+                       ? !file_write(plan->job.outputs.items[0], OPEN_APPEND, 0, text)
+                       : file_write_at(FILE_STDOUT, text, strlen(text), -1);
     // Failing here makes the cache run the compile and store nothing.
-    if (file < 0 || !file_write_at(file, text, strlen(text), -1))
+    if (!written)
         message_fatal("cannot add the fingerprint to the preprocessor's output");
-    if (file != FILE_STDOUT)
-        file_close(file);
     if (is_for_ccache)
         front_note_fingerprint(plan);
 }

@@ -81,8 +81,7 @@ bool front_lacks_fingerprint(const Plan *plan) {
 
 void front_decline(const Plan *plan) {
     Caller ccache = caller_find();
-    Strings note = STRINGS(DECLINED, ccache.program);
-    strings_append(&note, settings_of(ccache));
+    Strings note = strings_concat(STRINGS(DECLINED, ccache.program), settings_of(ccache));
     store_write(settings_store(plan->settings), note_of(ccache.pid), note);
     debug_log("cache: ccache has not hashed the fingerprint, so it must pass this call on");
     // ccache would take what an earlier compile left for the result.

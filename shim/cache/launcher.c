@@ -72,21 +72,18 @@ static void set_prefix(Variables *environment) {
 static Strings ccache_command(const Plan *plan, Variables *environment) {
     Strings front = front_passed_on_by(plan);
     set_prefix(environment);
-    // A ccache that has passed the call on has run the user's prefix, and has disabled the next
-    // one.
+    // A ccache that passed the call on has run the user's prefix, and disabled the next ccache.
     handoff_send(environment,
                  (Callback){true, plan->has_stub_work, front.count ? NULL : plan->cache});
     if (front.count)
         variables_set(environment, "CCACHE_DISABLE", NULL);
-    Strings argv = STRINGS(plan->cache);
-    strings_append(&argv, strings_after(front, 1));
+    Strings argv = strings_concat(STRINGS(plan->cache), strings_after(front, 1));
     strings_push(&argv, plan_argv(plan).items[0]);
     // The ccache in front must never find this result, even if it takes the shim for nvcc.
     uint64_t unseen = fingerprint_of_unseen(plan);
     if (unseen || front.count)
         strings_push(&argv, text_format(CACHE_KEY_OPTION "%016" PRIx64, unseen));
-    strings_append(&argv, strings_after(plan_argv(plan), 1));
-    return argv;
+    return strings_concat(argv, strings_after(plan_argv(plan), 1));
 }
 
 // The user's own prefix command runs around one more shim, so that the steps are still scheduled.
@@ -107,8 +104,7 @@ static Strings prefixed_command(const Plan *plan, Variables *environment) {
         handoff_send(environment, (Callback){true, plan->has_stub_work, NULL});
         strings_push(&argv, env_own_path());
     }
-    strings_append(&argv, plan_argv(plan));
-    return argv;
+    return strings_concat(argv, plan_argv(plan));
 }
 
 // One note for each output: the command that last made it, and the inputs as they were then.
@@ -164,7 +160,6 @@ void launcher_finish(const Plan *plan) {
         !strings_contain(STRINGS(".o", ".obj"), path_extension(plan->job.outputs.items[0])))
         return;
     Strings headers = plan->job.depfile ? depfile_read(plan->job.depfile) : (Strings){0};
-    Strings fields = STRINGS(state_of_inputs(plan, headers));
-    strings_append(&fields, headers);
+    Strings fields = strings_concat(STRINGS(state_of_inputs(plan, headers)), headers);
     store_write(settings_store(plan->settings), key_of(plan), fields);
 }

@@ -48,13 +48,7 @@ static const char cmd_specials[] = "\"%!^&|<>()";
 
 // cmd expands %NAME% even inside quotes, so the quotes are escaped too, and it sees none.
 static const char *escape_for_cmd(const char *text) {
-    Buffer escaped = {0};
-    for (const char *c = text; *c; c++) {
-        if (strchr(cmd_specials, *c))
-            buffer_add_text(&escaped, "^");
-        buffer_add(&escaped, c, 1);
-    }
-    return buffer_text(escaped);
+    return text_escape(text, cmd_specials, "^");
 }
 
 static const char *for_cmd(Variables environment, Strings argv) {

@@ -116,13 +116,6 @@ static const char *trace_of(StepEvents build) {
     return text_format("%s\n", json_dumps(trace, JSON_COMPACT | JSON_REAL_PRECISION(6)));
 }
 
-static void write_trace(const char *path, const char *trace) {
-    int file = file_open(path, OPEN_WRITE | OPEN_CREATE | OPEN_TRUNCATE, 0666);
-    if (file < 0 || !file_write_at(file, trace, strlen(trace), -1))
-        message_fatal("cannot write %s: %s", path, error_text(file < 0 ? file : OS_EIO));
-    file_close(file);
-}
-
 int report_command(Strings arguments) {
     const char *trace = NULL;
     if (arguments.count == 2 && text_equal(arguments.items[0], "--trace"))
@@ -140,8 +133,9 @@ int report_command(Strings arguments) {
         print_report(build);
     else
         puts("No build has been recorded yet.");
-    if (trace)
-        write_trace(trace, trace_of(build));
+    int error = trace ? file_write(trace, OPEN_CREATE | OPEN_TRUNCATE, 0666, trace_of(build)) : 0;
+    if (error)
+        message_fatal("cannot write %s: %s", trace, error_text(error));
     if (trace && build.count)
         printf("\nOpen %s in Perfetto to see the timeline.\n", trace);
     return 0;

@@ -33,8 +33,8 @@ const char *setup_plan(const Setup *setup, Plan *plan) {
         if (settings_may_run(&setup->settings, entry))
             VEC_PUSH(&trusted->rules, *entry);
 
-    Invocation invocation = {.arguments = STRINGS("nvcc-shim-smoke.cu")};
-    strings_append(&invocation.arguments, setup->invocation.arguments);
+    Invocation invocation = {
+        .arguments = strings_concat(STRINGS("nvcc-shim-smoke.cu"), setup->invocation.arguments)};
     const char *error = plan_make(trusted, &setup->toolkit, invocation, NULL, plan);
     return error ? error : find_mistake(&plan->command);
 }

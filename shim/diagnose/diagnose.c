@@ -14,7 +14,7 @@ static const char *quoted_word(const char *line) {
     const char *curly = strstr(line, "\xE2\x80\x98");
     const char *straight = strchr(line, '\'');
     const char *word = curly ? curly + 3 : straight ? straight + 1 : "";
-    return text_copy(word, strcspn(word, "'\xE2"));
+    return text_until(word, "'\xE2");
 }
 
 static void tell_architecture(const Plan *plan, Explanation *note) {
@@ -72,7 +72,7 @@ static bool was_given_to_nvcc(const char *word, const Plan *plan) {
 
 static void tell_unknown_option(const Plan *plan, Explanation *note) {
     const char *word = quoted_word(note->line);
-    const char *name = text_copy(word, strcspn(word, "="));
+    const char *name = text_until(word, "=");
     // Every short name is close to some other.
     const char *nearest = strlen(name) > 3 ? text_nearest(name, option_spellings()) : NULL;
     if (plan && !strstr(note->line, "nvcc fatal") && !(nearest && was_given_to_nvcc(word, plan)))
@@ -138,7 +138,7 @@ Explanation diagnose_explain(const ScanMatch *match, const Plan *plan) {
     Explanation note = {
         match->excerpt, diagnosis->cause, diagnosis->remedy, diagnosis->repair, {0}};
     VEC_EACH (offer, &diagnosis->offers)
-        if (!plan || would_change(text_copy(*offer, strcspn(*offer, " ")), plan))
+        if (!plan || would_change(text_until(*offer, " "), plan))
             strings_push(&note.offers, text_format("NVCC_SHIM_ENABLE=%s", *offer));
     if (plan && diagnosis->repair && would_change(diagnosis->repair, plan))
         strings_push(&note.offers, text_format("stop disabling the rule %s, which repairs this",

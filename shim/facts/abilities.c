@@ -60,9 +60,8 @@ Strings facts_read_architectures(const char *help_output) {
         size_t length = strcspn(at, ".");
         Strings words = text_split(text_copy(at, length), "'");
         VEC_EACH (word, &words)
-            if (text_starts_with(*word, "sm_") && isdigit((unsigned char)(*word)[3]) &&
-                !strings_contain(all, *word + 3))
-                strings_push(&all, *word + 3);
+            if (text_starts_with(*word, "sm_") && isdigit((unsigned char)(*word)[3]))
+                strings_add(&all, *word + 3);
         at += length;
     }
     VEC_SORT(&all, oldest_first);
@@ -137,7 +136,7 @@ static void learn_behind(Replies *replies, Answer dry_run) {
     if (!line)
         return;
     line += strlen(mark);
-    const char *behind = path_join(text_copy(line, strcspn(line, "\r\n")), "nvcc");
+    const char *behind = path_join(text_until(line, "\r\n"), "nvcc");
     const char *real = file_real_path(behind);
     if (!real || text_equal(real, replies->real))
         return;
@@ -201,9 +200,7 @@ static StoreKey key_of(const char *nvcc, const char *real, bool *is_script) {
     key.subject = hash_text(key.subject, path_name(nvcc));
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         key.subject = hash_text(key.subject, env_get(variables[i]));
-    char driver[256] = {0};
-    file_read_start("/proc/driver/nvidia/version", driver, sizeof driver - 1);
-    key.subject = hash_text(key.subject, driver);
+    key.subject = hash_text(key.subject, file_read_short("/proc/driver/nvidia/version"));
     return key;
 }
 

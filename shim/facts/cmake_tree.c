@@ -12,7 +12,7 @@
 enum { LARGEST_FILE = 64 << 20 };
 
 static const char *value_until(const char *start, const char *ends) {
-    const char *value = text_copy(start, strcspn(start, ends));
+    const char *value = text_until(start, ends);
     return *value && !text_ends_with(value, "NOTFOUND") ? value : NULL;
 }
 
@@ -52,8 +52,7 @@ static const char *tree_of_probe(const char *folder) {
     return tree;
 }
 
-// A file that is open to all still tells which version was configured. Nothing that it names is
-// run.
+// A file that is open to all still tells the configured version, but nothing that it names is run.
 static int open_in_tree(const char *path, const char *working_folder, CMakeTree *tree) {
     if (!file_is_regular(path))
         return OS_ENOENT;

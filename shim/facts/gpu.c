@@ -32,8 +32,7 @@ static Strings read_architectures(const char *text) {
         size_t digits = strspn(*word, "0123456789");
         if ((*word)[digits] || digits < 2 || digits > 3)
             return (Strings){0};
-        if (!strings_contain(architectures, *word))
-            strings_push(&architectures, *word);
+        strings_add(&architectures, *word);
     }
     return architectures;
 }

@@ -52,7 +52,7 @@ Host host_read_gnu(const char *macros, const char *log) {
 
 Host host_read_msvc(const char *banner) {
     Host host = {.kind = HOST_MSVC, .version = version_read(banner)};
-    Strings words = text_split(text_copy(banner, strcspn(banner, "\r\n")), " ");
+    Strings words = text_split(text_until(banner, "\r\n"), " ");
     VEC_EACH (word, &words)
         if (words_match(*word, "x64 x86 ARM64 ARM"))
             host.target = *word;
@@ -98,8 +98,7 @@ static Host ask(const char *path, bool *is_complete) {
 static Strings to_fields(Host host) {
     Strings fields = STRINGS(kind_names[host.kind], version_text(host.version),
                              version_text(host.glibc), host.target ? host.target : "");
-    strings_append(&fields, host.include_folders);
-    return fields;
+    return strings_concat(fields, host.include_folders);
 }
 
 static Host from_fields(Strings fields) {

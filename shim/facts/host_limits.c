@@ -61,10 +61,9 @@ HostLimits host_limits_read(const Toolkit *toolkit) {
     Strings folders = toolkit->root ? include_folders(toolkit->root) : (Strings){0};
     VEC_EACH (folder, &folders) {
         const char *header = path_join(path_join(*folder, "crt"), "host_config.h");
-        Buffer text = {0};
-        if (file_read(header, LARGEST_HEADER, &text))
+        if (!file_is_regular(header))
             continue;
-        HostLimits limits = host_limits_parse(buffer_text(text));
+        HostLimits limits = host_limits_parse(file_text(header, LARGEST_HEADER));
         limits.header = header;
         return limits;
     }

@@ -102,10 +102,9 @@ const char *program_find(const char *given) {
 enum { LARGEST_PIN = 8192 };
 
 const char *pin_read(const char *program) {
-    Buffer text = {0};
-    if (!program || file_read(path_join(path_parent(program), PIN_NAME), LARGEST_PIN, &text))
+    if (!program)
         return NULL;
-    const char *nvcc = text_trim(buffer_text(text));
+    const char *nvcc = text_trim(file_text(path_join(path_parent(program), PIN_NAME), LARGEST_PIN));
     return *nvcc ? nvcc : NULL;
 }
 
@@ -127,8 +126,7 @@ const char *question_failure(Strings argv, Answer answer) {
     return text_format("`%s %s` failed (%s)", argv.items[0], argv.items[1], reason);
 }
 
-// A child for which no pipes can be made inherits the shim's streams, and would seem to say
-// nothing.
+// Without descriptors for pipes, a child would inherit the shim's streams and seem to say nothing.
 static Answer ask_once(Strings argv) {
     int files[SPARE_DESCRIPTORS];
     const char *failure = NULL;

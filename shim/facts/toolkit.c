@@ -35,8 +35,7 @@ static const char *first_program(Strings places) {
 }
 
 // nvcc writes its own folder into depfiles and line tables, so links to folders stay as they are.
-// It looks for nvcc.profile beside the path that ran it, so links to the file are followed that
-// far.
+// It looks for nvcc.profile beside the path that ran it, so links to the file are followed to it.
 static const char *path_to_run(const char *path) {
     const char *at = path;
     for (int links = 0; links < MOST_LINKS; links++) {
@@ -250,10 +249,8 @@ Toolkits toolkit_list(const Settings *settings) {
     try_environment(&search);
     Toolkits toolkits = {0};
     Strings roots = {0};
-    VEC_EACH (toolkit, &search.found) {
-        if (!strings_contain(roots, toolkit->root))
+    VEC_EACH (toolkit, &search.found)
+        if (strings_add(&roots, toolkit->root))
             VEC_PUSH(&toolkits, *toolkit);
-        strings_push(&roots, toolkit->root);
-    }
     return toolkits;
 }

@@ -65,11 +65,10 @@ typedef VEC(Argument) Arguments;
 
 typedef struct {
     Dialect dialect;
-    Arguments arguments; // in the order that nvcc reads them, with options files expanded
-    uint32_t
-        last[OPTION_COUNT]; // where each option last stands, counted from 1; 0 when it is absent
-    unsigned traits;        // of all its options together
-    const char *flaw;       // why the shim cannot be sure of the command's meaning, or NULL
+    Arguments arguments;         // in the order that nvcc reads them, with options files expanded
+    uint32_t last[OPTION_COUNT]; // each option's last place, from 1; 0 when it is absent
+    unsigned traits;             // of all its options together
+    const char *flaw;            // why the shim cannot be sure of the command's meaning, or NULL
 
     bool has_taken_variables; // the environment's flags are now among the arguments for nvcc
     const char *lasting_flaw; // one that no edit can remove

@@ -107,19 +107,13 @@ Strings depfile_inputs(const char *text) {
 
 // -MF may name /dev/stdout, which is not for reading back.
 static const char *read_text(const char *path) {
-    Buffer text = {0};
-    bool readable = !path_is_stream(path) && file_is_regular(path) &&
-                    file_read(path, LARGEST_DEPFILE, &text) == 0;
-    return readable ? buffer_text(text) : "";
+    return !path_is_stream(path) && file_is_regular(path) ? file_text(path, LARGEST_DEPFILE) : "";
 }
 
 // In place, so that a depfile that is a link stays one.
 static void rewrite(const char *path, const char *old, const char *text) {
-    int file = text_equal(old, text) ? -1 : file_open(path, OPEN_WRITE | OPEN_TRUNCATE, 0);
-    if (file < 0)
-        return;
-    file_write_at(file, text, strlen(text), 0);
-    file_close(file);
+    if (!text_equal(old, text))
+        file_write(path, OPEN_TRUNCATE, 0, text);
 }
 
 void depfile_add(const char *path, Strings files) {

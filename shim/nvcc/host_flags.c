@@ -38,8 +38,7 @@ Strings host_flags(const Command *command) {
         VEC_EACH (word, &words)
             strings_push(&flags, word->text);
     }
-    strings_append(&flags, forwarded);
-    return flags;
+    return strings_concat(flags, forwarded);
 }
 
 Strings host_flags_remove(Command *command, Strings globs) {

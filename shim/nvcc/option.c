@@ -97,7 +97,7 @@ Strings option_spellings(void) {
 
 // Short names, and names that start differently, are too often gcc's own: -mavx, -march.
 const char *option_typo_for(const char *word) {
-    const char *name = text_copy(word + 1, strcspn(word + 1, "="));
+    const char *name = text_until(word + 1, "=");
     bool is_gccs =
         strlen(name) <= 3 || strings_contain(STRINGS("fmod", "ftemplate-depth-", "mx32"), name);
     const Index *index = index_of(false);

@@ -30,12 +30,7 @@ static const char *line_for(const char *word, Platform platform) {
             length--;
         return text_format("\"%.*s\"%s\n", (int)length, word, word + length);
     }
-    Buffer line = {0};
-    for (const char *c = word; *c; c++) {
-        buffer_add(&line, "\\", strchr("\\\" \t\r\n", *c) != NULL);
-        buffer_add(&line, c, 1);
-    }
-    return text_format("%s\n", buffer_text(line));
+    return text_format("%s\n", text_escape(word, "\\\" \t\r\n", "\\"));
 }
 
 // nvcc.exe reads a file as raw bytes but its command line as text, so only ASCII means the same in

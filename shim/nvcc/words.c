@@ -60,7 +60,7 @@ static void unquote_for_windows(char *word) {
 const char *words_from_file(const char *text, Dialect dialect, Strings *words) {
     bool is_windows = dialect.platform == PLATFORM_WINDOWS;
     if (is_windows)
-        text = text_copy(text, strcspn(text, "\x1A")); // Ctrl-Z ends a text file there
+        text = text_until(text, "\x1A"); // Ctrl-Z ends a text file there
     for (const char *c = text; *(c += strspn(c, file_spaces)) && words->count <= WORDS_MOST;) {
         const char *start = c;
         if (!skip_word(&c, file_spaces, !is_windows))

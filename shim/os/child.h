@@ -77,7 +77,7 @@ void os_adopt_orphans(void);
 void os_end_orphans(void);
 // Should this process be killed outright from now on, its latest child is ended with all that it
 // started. Except on Windows, `clean_up` is then called.
-void os_watchdog_start(void (*clean_up)(const void *context), const void *context);
+void os_watchdog_start(void (*clean_up)(void));
 
 // The most bytes that arguments may take, with room left for the environment.
 size_t os_longest_command(void);

@@ -77,6 +77,20 @@ int file_read(const char *path, size_t limit, Buffer *content) {
     return error;
 }
 
+const char *file_text(const char *path, size_t limit) {
+    Buffer content = {0};
+    return file_read(path, limit, &content) ? "" : buffer_text(content);
+}
+
+int file_write(const char *path, int flags, int mode, const char *text) {
+    int file = file_open(path, OPEN_WRITE | flags, mode);
+    if (file < 0)
+        return file;
+    bool written = file_write_at(file, text, strlen(text), -1);
+    file_close(file);
+    return written ? 0 : UV_EIO;
+}
+
 size_t file_read_start(const char *path, void *bytes, size_t size) {
     int file = file_open(path, UV_FS_O_RDONLY, 0);
     if (file < 0)

@@ -47,6 +47,10 @@ uint64_t file_size(int file); // 0 after an error
 int file_read_rest(int file, size_t limit, Buffer *content);
 
 int file_read(const char *path, size_t limit, Buffer *content);
+// The content, or "" when it cannot be read whole.
+const char *file_text(const char *path, size_t limit);
+// Opens the file for writing with these further flags, and writes the text in one call.
+int file_write(const char *path, int flags, int mode, const char *text);
 // One read from the start. Returns the bytes read, which are 0 after an error.
 size_t file_read_start(const char *path, void *bytes, size_t size);
 // The same as text, for files such as those of /proc, which one read gives whole.

@@ -11,8 +11,7 @@
 #define SMOKE_CHILD_ARGUMENT "--as-child"
 // nvcc-shim --exec --shim-link HOOK ARGS: gcc's link step, by way of a hook in the overlay.
 #define RUNPATH_HOOK_COMMAND "--shim-link"
-// nvcc-shim --shim-watchdog PROCESS JOB: on Windows, the process that cleans up after a killed
-// shim.
+// nvcc-shim --shim-watchdog PROCESS JOB: on Windows, it cleans up after a killed shim.
 #define WATCHDOG_ARGUMENT "--shim-watchdog"
 // A shim that finds this among its arguments prints the answer and ends. An argument, unlike a
 // variable, survives every wrapper script, and nvcc ignores it beside --version.

@@ -71,8 +71,8 @@ void debug_start(const char *path) {
 }
 
 void debug_log(const char *format, ...) {
-    int flags = OPEN_WRITE | OPEN_APPEND | OPEN_CREATE;
-    int file = debug_path ? file_open(debug_path, flags, 0600) : -1;
+    int file =
+        debug_path ? file_open(debug_path, OPEN_WRITE | OPEN_APPEND | OPEN_CREATE, 0600) : -1;
     if (file < 0)
         return;
     SAY(file, text_format("%.3f [%d]", clock_date(), (int)uv_os_getpid()), format);

@@ -1,4 +1,5 @@
 #include "overlay/overlay.h"
+#include "nvcc/words.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -56,12 +57,10 @@ static bool belongs_in_bin(Overlay overlay, const char *entry) {
     if (text_equal(name, "nvcc"))
         return false;
     return !overlay.for_path ||
-           text_matches_any(name,
-                            STRINGS("__nvcc_*", "bin2c", "cicc", "compute-sanitizer", "computeprof",
-                                    "crt", "ctadvisor", "cu++filt", "cuda-*", "cudafe++",
-                                    "cuobjdump", "fatbinary", "ncu", "ncu-ui", "nsight*", "nsys",
-                                    "nsys-*", "nvcc.profile", "nvdisasm", "nvlink", "nvprof",
-                                    "nvprune", "nvvp", "ptxas", "tileiras"));
+           words_match(name,
+                       "__nvcc_* bin2c cicc compute-sanitizer computeprof crt ctadvisor cu++filt "
+                       "cuda-* cudafe++ cuobjdump fatbinary ncu ncu-ui nsight* nsys nsys-* "
+                       "nvcc.profile nvdisasm nvlink nvprof nvprune nvvp ptxas tileiras");
 }
 
 // Without links to folders, each file in them is linked or copied. The overlay's bin is its own.
@@ -129,9 +128,8 @@ static bool is_ours(const char *folder, const Part *listed) {
 }
 
 static bool is_current(const char *path, const Part *part) {
-    Buffer text = {0};
     if (part->kind == PART_TEXT)
-        return !file_read(path, part->size, &text) && text_equal(buffer_text(text), part->source);
+        return text_equal(file_text(path, part->size), part->source);
     const char *target = file_link_target(path);
     if (target)
         return part->kind == PART_LINK && text_equal(target, part->source);
@@ -210,9 +208,8 @@ const char *overlay_make(Overlay overlay, const char *folder) {
     if (file_link_target(path_join(folder, "bin")))
         return text_format("%s is a link, and the shim does not write through one",
                            path_join(folder, "bin"));
-    Buffer list = {0};
-    file_read(path_join(folder, LIST_NAME), LARGEST_LIST, &list);
-    Parts listed = listed_parts(buffer_text(list));
+    const char *list = file_text(path_join(folder, LIST_NAME), LARGEST_LIST);
+    Parts listed = listed_parts(list);
     Parts all = wanted_parts(overlay, folder);
     VEC_EACH (part, &all)
         if (part->kind != PART_LINK && !may_make(folder, listed, part))
@@ -228,14 +225,13 @@ const char *overlay_make(Overlay overlay, const char *folder) {
     const char *error = listed.count ? NULL : write_list(folder, wanted);
     if (!error)
         error = make_parts(folder, wanted);
-    bool list_stands = !listed.count || text_equal(buffer_text(list), list_of(wanted));
+    bool list_stands = !listed.count || text_equal(list, list_of(wanted));
     return error || list_stands ? error : write_list(folder, wanted);
 }
 
 void overlay_upgrade(const char *folder) {
-    Buffer list = {0};
-    file_read(path_join(folder, LIST_NAME), LARGEST_LIST, &list);
-    Parts listed = listed_parts(buffer_text(list));
+    const char *list = file_text(path_join(folder, LIST_NAME), LARGEST_LIST);
+    Parts listed = listed_parts(list);
     Parts copies = {0};
     VEC_EACH (part, &listed) {
         if (text_equal(program_name(part->name), "nvcc") &&
@@ -245,7 +241,7 @@ void overlay_upgrade(const char *folder) {
             part->size = copies.count ? copies.items[copies.count - 1].size : part->size;
         }
     }
-    if (!make_parts(folder, copies) && !text_equal(buffer_text(list), list_of(listed)))
+    if (!make_parts(folder, copies) && !text_equal(list, list_of(listed)))
         write_list(folder, listed);
 }
 
@@ -257,9 +253,9 @@ bool overlay_may_take(const char *folder) {
 const char *overlay_resolve(const char *path) {
     for (size_t end = 0; path_is_absolute(path) && path[end];) {
         end += 1 + strcspn(path + end + 1, "/");
-        Buffer root = {0};
-        if (!file_read(path_join(text_copy(path, end), ROOT_NAME), LARGEST_ROOT, &root))
-            return text_format("%s%s", buffer_text(root), path + end);
+        const char *root = file_text(path_join(text_copy(path, end), ROOT_NAME), LARGEST_ROOT);
+        if (*root)
+            return text_format("%s%s", root, path + end);
     }
     return path;
 }

@@ -128,8 +128,7 @@ static Overlay overlay_for_root(const Build *build, const char *root) {
 static Strings overlay_homes(const Settings *settings) {
     Strings homes = os_lasting_folders();
     strings_append(&homes, STRINGS(settings->state_dir));
-    strings_append(&homes, STRINGS(settings->ledger_dir));
-    return homes;
+    return strings_concat(homes, STRINGS(settings->ledger_dir));
 }
 
 // A configured tree may name another overlay than this run's, and must not keep an old shim.

@@ -24,22 +24,13 @@ Strings runpath_hooks(void) {
                                       : (Strings){0};
 }
 
-static const char *escaped(const char *text, const char *special) {
-    Buffer result = {0};
-    for (; *text; text++) {
-        if (strchr(special, *text))
-            buffer_add_text(&result, "\\");
-        buffer_add(&result, text, 1);
-    }
-    return buffer_text(result);
-}
-
 // An edit replaces one match in each argument. Its pattern can hold no slash, and none of it a
 // space. It leaves an argument that ends in a colon: see is_cmakes_to_change.
 static const char *clang_edits(const char *overlay) {
     const char *root = overlay_resolve(overlay);
-    const char *edit = text_format(" s/.%s(-path)?(([^-].*)?[^:])?$/%s\\2/",
-                                   text_join(text_split(overlay, "/"), "."), escaped(root, "\\"));
+    const char *edit =
+        text_format(" s/.%s(-path)?(([^-].*)?[^:])?$/%s\\2/",
+                    text_join(text_split(overlay, "/"), "."), text_escape(root, "\\", "\\"));
     Buffer edits = {0};
     for (int i = 0; i < CLANG_FOLDERS_IN_A_WORD && !strchr(root, ' '); i++)
         buffer_add_text(&edits, edit);
@@ -84,13 +75,11 @@ static const char *real_folders(const char *folders) {
 
 // Whether any word changed.
 static bool make_real(Strings words) {
-    Strings separate = STRINGS("-rpath", "--rpath", "-R");
-    Strings joined = STRINGS("-rpath=*", "--rpath=*", "-R/*");
     bool changed = false;
     for (size_t i = 1; i < words.count; i++) {
         const char *word = words.items[i];
-        bool is_value = strings_contain(separate, words.items[i - 1]);
-        if (!is_value && !text_matches_any(word, joined))
+        bool is_value = words_match(words.items[i - 1], "-rpath --rpath -R");
+        if (!is_value && !words_match(word, "-rpath=* --rpath=* -R/*"))
             continue;
         size_t option = is_value ? 0 : word[1] == 'R' ? 2 : strcspn(word, "=") + 1;
         words.items[i] = text_format("%.*s%s", (int)option, word, real_folders(word + option));
@@ -119,7 +108,7 @@ static Strings with_response_file(Strings command) {
     Strings arguments = strings_after(command, 1);
     Buffer text = {0};
     VEC_EACH (word, &arguments)
-        buffer_format(&text, "\"%s\"\n", escaped(*word, "\\\""));
+        buffer_format(&text, "\"%s\"\n", text_escape(*word, "\\\"", "\\"));
     const char *file = os_inherited_file(buffer_text(text));
     return file ? STRINGS(command.items[0], text_format("@%s", file)) : command;
 }
@@ -159,8 +148,7 @@ const char *runpath_link_command(Strings hook, Strings *command, Variables *envi
         // A gcc that has no collect2 runs ld itself.
         const char *program = first_program(folders, "collect2");
         program = program ? program : first_program(folders, "ld");
-        *command = STRINGS(program ? program : "ld");
-        strings_append(command, strings_after(hook, 1));
+        *command = strings_concat(STRINGS(program ? program : "ld"), strings_after(hook, 1));
     } else {
         // collect2 has kept some arguments to itself, such as the choice of linker.
         *command = os_parent_command();

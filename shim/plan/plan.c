@@ -123,9 +123,7 @@ Strings plan_argv(const Plan *plan) {
 }
 
 Strings plan_argv_with_cache(const Plan *plan) {
-    Strings argv = STRINGS(plan->cache);
-    strings_append(&argv, plan_argv(plan));
-    return argv;
+    return strings_concat(STRINGS(plan->cache), plan_argv(plan));
 }
 
 Strings plan_argv_with_threads(const Plan *plan, uint32_t threads) {

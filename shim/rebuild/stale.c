@@ -1,5 +1,5 @@
-// Makes outputs that were made under other settings look old, so that the build tool makes them
-// again.
+// Gives an old date to the outputs of other settings, so that the build tool makes them again.
+#include "nvcc/words.h"
 #include <string.h>
 
 #include "os/env.h"
@@ -122,9 +122,9 @@ static Outputs outputs_in(Outputs outputs, Strings folders, bool by_folder) {
 // For a rule with `restat`, as CMake's and Meson's custom commands are, ninja trusts its log over
 // the file's time. No build runs yet, so an intermediate file can simply go.
 static void put_out_of_date(const Output *output, const char *tree) {
-    Strings intermediates = STRINGS(".o", ".obj", ".ptx", ".cubin", ".fatbin");
+
     if (!file_is_regular(path_join(tree, ".ninja_log")) ||
-        !strings_contain(intermediates, path_extension(output->path)))
+        !words_match(output->path, "*.o *.obj *.ptx *.cubin *.fatbin"))
         back_date(output);
     else if (is_as_made(output))
         file_remove(output->path);

@@ -137,15 +137,12 @@ static const char *read_add(const char *value, DataRule *rule) {
     return error;
 }
 
-// Sets a bit for each word of the value, by its place among the choices. `first` is the first
-// one's.
+// Sets a bit for each word of the value, by its place among the choices, from the bit `first`.
 static const char *read_choices(const char *value, Strings choices, unsigned first,
                                 unsigned *bits) {
     Strings words = text_split(text_lower(value), ", \t|");
     VEC_EACH (word, &words) {
-        unsigned place = 0;
-        while (place < choices.count && !text_equal(choices.items[place], *word))
-            place++;
+        size_t place = strings_find(choices, *word);
         if (place == choices.count)
             return text_format("`%s` is not one of %s", *word, text_join(choices, ", "));
         *bits |= first << place;

@@ -37,7 +37,7 @@ static bool is_single_flag(const Call *call, const char *word) {
         return job_phase(call->command) == OPT_PREPROCESS;
     return words_match(word, single_flags) && !words_match(word, not_for_host) &&
            !option_typo_for(word) &&
-           !strings_contain(call->toolkit->help_names, text_copy(word, strcspn(word, "=")));
+           !strings_contain(call->toolkit->help_names, text_until(word, "="));
 }
 
 // Options that both have, where only gcc lets the value touch the name. The globs ask for a path,
@@ -125,8 +125,7 @@ static bool continues(const char *flag, const char *item) {
         return true;
     bool is_compilers = words_match(item, "-W* -f* -pthread -march=* -std=* -g*") &&
                         !words_match(item, "-fini* -gc-sections");
-    // The linker has an -O1 of its own, which distributions pass. Nothing else here is the
-    // linker's.
+    // Distributions pass the linker's own -O1. None of these other flags is the linker's.
     if (text_starts_with(flag, "-Wl"))
         is_compilers |= words_match(item, "-O2 -O3 -Os -Og -Ofast -D* -U* -I* -m?*") &&
                         !text_starts_with(item, "-melf");

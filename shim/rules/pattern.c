@@ -38,8 +38,7 @@ const char *patterns_read(Strings words, Patterns *patterns) {
 static bool matches_value(Pattern pattern, const char *value) {
     if (!pattern.glob || text_matches(value, pattern.glob))
         return true;
-    return pattern.id == OPT_DEFINE_MACRO &&
-           text_matches(text_copy(value, strcspn(value, "=")), pattern.glob);
+    return pattern.id == OPT_DEFINE_MACRO && text_matches(text_until(value, "="), pattern.glob);
 }
 
 // cl.exe reads /X and -X alike.
@@ -52,8 +51,7 @@ static Strings host_globs(Pattern pattern) {
 
 // A quoted list that reaches the shim with its quotes is still a list to the one who wrote it.
 static Strings all_host_flags(const Command *command, Strings outside) {
-    Strings flags = host_flags(command);
-    strings_append(&flags, outside);
+    Strings flags = strings_concat(host_flags(command), outside);
     if (command->dialect.platform != PLATFORM_WINDOWS)
         return flags;
     return text_split(text_join(flags, " "), " ,\"");

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef VEC(Change) Changes;
 
-// StubScan the host compiler costs system calls, so it waits until somebody asks.
+// Finding the host compiler costs system calls, so it waits until somebody asks.
 typedef struct {
     bool is_assumed;
     bool is_known;

@@ -21,8 +21,7 @@ static Strings names_of(Rules rules) {
     Strings names = {0};
     VEC_EACH (rule, &rules)
         strings_push(&names, rule->name);
-    strings_append(&names, STRINGS("all", "none"));
-    return names;
+    return strings_concat(names, STRINGS("all", "none"));
 }
 
 static Strings switched_names(const IniEntry *entry) {

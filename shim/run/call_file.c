@@ -117,8 +117,7 @@ bool call_file_hold(int attempt, int stream, const char *bytes, size_t size) {
 
 bool call_file_add(const FinishedStep *finished) {
     note_attempt(finished->attempt);
-    Strings texts = STRINGS(text_join(finished->aliases, " "));
-    strings_append(&texts, finished->step.argv);
+    Strings texts = strings_concat(STRINGS(text_join(finished->aliases, " ")), finished->step.argv);
     return append_struct(FINISHED, finished, sizeof *finished, texts);
 }
 

@@ -13,11 +13,6 @@ static struct {
     const Child *nvcc;
 } watched;
 
-static void on_kill(const void *context) {
-    (void)context;
-    cleanup_call();
-}
-
 void cleanup_watch(const Plan *plan, const Child *nvcc) {
     watched.nvcc = nvcc;
     watched.temporary_folder = os_temporary_folder_in(plan->environment);
@@ -26,7 +21,7 @@ void cleanup_watch(const Plan *plan, const Child *nvcc) {
     watched.stamps = arena_alloc(watched.outputs.count * sizeof(uint64_t));
     for (size_t i = 0; i < watched.outputs.count; i++)
         watched.stamps[i] = file_stamp(watched.outputs.items[i]);
-    os_watchdog_start(on_kill, NULL);
+    os_watchdog_start(cleanup_call);
 }
 
 void cleanup_call(void) {

@@ -45,9 +45,8 @@ static Strings with_prefix(int call_file, Strings argv) {
     const char *prefix =
         text_format("--all-prefix=%s/exe " STEP_COMMAND " %s/fd/%d", process, process, call_file);
     // nvcc would put the prefix after nvlink's name, unless nvlink has an empty one of its own.
-    Strings prefixed = STRINGS(argv.items[0], prefix, "--nvlink-prefix=");
-    strings_append(&prefixed, strings_after(argv, 1));
-    return prefixed;
+    return strings_concat(STRINGS(argv.items[0], prefix, "--nvlink-prefix="),
+                          strings_after(argv, 1));
 }
 
 // False when there can be no call file, without which the steps cannot come back.

@@ -30,15 +30,9 @@ static json_t *steps_json(FinishedSteps steps) {
 // One appending write, so that parallel calls do not mix. The file is private, because flags can
 // hold secrets.
 static int append_line(const char *path, const char *line) {
-    int flags = OPEN_WRITE | OPEN_APPEND | OPEN_CREATE;
-    int file = file_open(path, flags, 0600);
-    if (file == OS_ENOENT && folder_make(path_parent(path), 0777))
-        file = file_open(path, flags, 0600);
-    if (file < 0)
-        return file;
-    bool written = file_write_at(file, line, strlen(line), -1);
-    file_close(file);
-    return written ? 0 : OS_EIO;
+    int error = file_write(path, OPEN_APPEND | OPEN_CREATE, 0600, line);
+    bool has_new_folder = error == OS_ENOENT && folder_make(path_parent(path), 0777);
+    return has_new_folder ? file_write(path, OPEN_APPEND | OPEN_CREATE, 0600, line) : error;
 }
 
 void log_call(const Run *run, Ending ending) {

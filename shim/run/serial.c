@@ -10,20 +10,16 @@
 // A dry run prints each step as the shell gets it. After STEP_COMMAND comes the call file's path.
 static NvccStep read_listed_step(const char *command) {
     Strings words = {0};
-    while (*(command += strspn(command, " "))) {
-        Buffer word = {0};
-        text_take_word(&command, (Quoting){" ", "\"'", "\"\\$`"}, &word);
-        strings_push(&words, buffer_text(word));
-    }
+    words_split(command, (Quoting){" ", "\"'", "\"\\$`"}, SIZE_MAX, &words);
     return words.count > 2 ? nvcc_step_read(strings_after(words, 2)) : (NvccStep){0};
 }
 
 // Puts the steps in the order that a dry run lists them, up to the first that failed or did not
 // run. Returns false in the second case.
 static bool sort_as_listed(Strings serial_argv, FinishedSteps *steps) {
-    Strings argv = STRINGS(serial_argv.items[0], "--dryrun");
-    strings_append(&argv, strings_after(serial_argv, 1));
-    Answer listing = process_ask(argv, -1);
+    Answer listing = process_ask(
+        strings_concat(STRINGS(serial_argv.items[0], "--dryrun"), strings_after(serial_argv, 1)),
+        -1);
     Strings lines = text_split(buffer_text(listing.errors), "\n");
     FinishedSteps sorted = {0};
     bool *listed = arena_alloc(steps->count);
@@ -52,11 +48,9 @@ static Buffer without_repeats(Buffer text) {
     Strings seen = {0};
     Buffer kept = {0};
     Strings lines = text_split(buffer_text(text), "\n");
-    VEC_EACH (line, &lines) {
-        if (!strings_contain(seen, *line))
+    VEC_EACH (line, &lines)
+        if (strings_add(&seen, *line))
             buffer_format(&kept, "%s\n", *line);
-        strings_push(&seen, *line);
-    }
     return kept;
 }
 

@@ -46,8 +46,7 @@ static void run_scheduled(const CallInfo *info, Strings argv, FinishedStep *fini
         os_end_cancelled();
     // The shell knows the words and the exit code that nvcc would have reported.
     if (result.error) {
-        Strings in_shell = STRINGS("/bin/sh", "-c", "\"$@\"", "sh");
-        strings_append(&in_shell, argv);
+        Strings in_shell = strings_concat(STRINGS("/bin/sh", "-c", "\"$@\"", "sh"), argv);
         message_fatal("cannot run %s: %s", argv.items[0],
                       error_text(os_exec(in_shell, (Variables){0})));
     }

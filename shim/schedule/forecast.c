@@ -12,8 +12,7 @@ static const double history_tolerance = 1.05;
 static const double growth_window = 0.1;
 // What a program takes in its first microseconds is no pace that it could keep up.
 static const double shortest_window = 0.02;
-// A paused step's pace is halved in this many seconds, so that one burst does not pause it for
-// long.
+// A paused step's pace halves in this many seconds, so that one burst cannot pause it for long.
 static const double pause_half_life = 0.5;
 
 // Within a fifth. The 0.05 MB make all tiny inputs alike, since start-up is all that they cost.

@@ -51,13 +51,12 @@ double monotonic_seconds(void) {
 Strings ledger_roots(const Settings *settings) {
     Strings candidates = STRINGS(settings->ledger_dir, os_local_folder());
     strings_append(&candidates, os_spare_local_folders());
-    if (settings->state_dir)
-        strings_push(&candidates, settings->state_dir);
+    strings_push(&candidates, settings->state_dir);
     strings_push(&candidates, os_temporary_folder());
     Strings roots = {0};
     VEC_EACH (root, &candidates)
-        if (*root && !strings_contain(roots, *root))
-            strings_push(&roots, *root);
+        if (*root)
+            strings_add(&roots, *root);
     return roots;
 }
 

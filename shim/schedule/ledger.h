@@ -9,8 +9,7 @@
 #include "schedule/policy.h"
 #include "settings/settings.h"
 
-// How often an owner must publish its entry. One that falls silent, as after Ctrl-Z, is passed
-// over.
+// How often an owner must publish its entry. A silent one, as after Ctrl-Z, is passed over.
 enum { STARTED_HEARTBEAT_MS = 100, WAITING_HEARTBEAT_MS = 1500 };
 
 // What one snapshot leaves for the next. Times are on the monotonic clock.

@@ -19,10 +19,9 @@ static const double long_wait = 5;
 static const double longest_gap = 1;
 
 enum {
-    FIRST_MEASUREMENT_MS = 10, // soon, but trivial steps end before it; the interval then doubles
-    POLL_WITHOUT_WAKEUP_MS =
-        50,                   // a short delay beside a compile, and little load from a long queue
-    HEADROOM_INTERVAL_MS = 2, // close to a limit, where a step can take several MB in that time
+    FIRST_MEASUREMENT_MS = 10,   // soon, but trivial steps end before it; the interval then doubles
+    POLL_WITHOUT_WAKEUP_MS = 50, // short beside a compile, and little load from a long queue
+    HEADROOM_INTERVAL_MS = 2,    // close to a limit, where a step can take several MB in that time
 };
 
 typedef struct {

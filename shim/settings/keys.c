@@ -24,10 +24,10 @@ static bool is_unset(const IniEntry *entry) {
 
 static const char *read_choice(const IniEntry *entry, Strings choices, unsigned *choice) {
     const char *word = *entry->value ? text_lower(entry->value) : choices.items[0];
-    for (*choice = 0; *choice < choices.count; ++*choice)
-        if (text_equal(word, choices.items[*choice]))
-            return NULL;
-    *choice = 0;
+    size_t place = strings_find(choices, word);
+    *choice = place < choices.count ? (unsigned)place : 0;
+    if (place < choices.count)
+        return NULL;
     const char *nearest = text_nearest(word, choices);
     return text_format("expected one of %s%s", text_join(choices, ", "),
                        nearest ? text_format("; did you mean `%s`?", nearest) : "");

@@ -34,7 +34,7 @@ const char *variable_path(const char *name, const char *path);
 // The same for a file that must exist. Otherwise it starts at the working folder.
 const char *variable_existing_path(const char *name, const char *path);
 
-// The variable that a slip in typing has turned into this one, or NULL.
+// The variable that a typing mistake has turned into this one, or NULL.
 const char *variable_mistyped(const char *name);
 // The variable that this one seems to stand for, as NVCC_SHIM_MEM does, or NULL.
 const char *variable_meant(const char *name);

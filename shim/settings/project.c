@@ -60,7 +60,7 @@ static const char *cmake_sources(const char *folder) {
     file_close(cache.file);
     const char *line = strstr(buffer_text(text), key);
     const char *value = line ? line + strlen(key) : "";
-    return path_from_user(text_copy(value, strcspn(value, "\r\n")));
+    return path_from_user(text_until(value, "\r\n"));
 }
 
 static bool is_projects(const char *path, const char *folder) {
@@ -71,11 +71,9 @@ static bool is_projects(const char *path, const char *folder) {
 // Meson runs every compile at the top of its tree.
 static const char *meson_sources(const char *folder) {
     const char *path = path_join(folder, "meson-info/meson-info.json");
-    Buffer text = {0};
-    if (!file_is_regular(path) || !is_projects(path, folder) ||
-        file_read(path, LARGEST_CACHE, &text))
+    if (!file_is_regular(path) || !is_projects(path, folder))
         return NULL;
-    json_t *info = json_loads(buffer_text(text), 0, NULL);
+    json_t *info = json_loads(file_text(path, LARGEST_CACHE), 0, NULL);
     const char *found =
         json_string_value(json_object_get(json_object_get(info, "directories"), "source"));
     const char *sources = found ? text_copy(found, strlen(found)) : NULL;
@@ -109,7 +107,7 @@ static const char *folder_in(const char *word) {
     const char *rest = text_after(word, "-S");
     const char *path = rest ? rest : word;
     if (!file_stamp(path))
-        path = text_copy(path, strcspn(path, "["));
+        path = text_until(path, "[");
     if (!file_is_folder(path) && file_is_regular(path))
         path = path_parent(path);
     return file_is_folder(path) ? file_real_path(path) : NULL;

@@ -58,8 +58,8 @@ static const char *add_project_file(Settings *settings, const char *folder, cons
         const char *note = text_format("%s is not used, because %s. To use it as it is, name it in "
                                        "NVCC_SHIM_CONFIG",
                                        refusal->path, refusal->reason);
-        if (!is_same_file(named, refusal->path) && !strings_contain(settings->notes, note))
-            strings_push(&settings->notes, note);
+        if (!is_same_file(named, refusal->path))
+            strings_add(&settings->notes, note);
     }
     if (!found.path)
         return NULL;
@@ -94,9 +94,8 @@ static int compare_variables(const void *a, const void *b) {
 static const char *add_variables(Settings *settings) {
     Strings names = env_names(SETTING_PREFIX);
     VEC_EACH (change, &settings->environment)
-        if (change->value && text_starts_with(change->name, SETTING_PREFIX) &&
-            !strings_contain(names, change->name))
-            strings_push(&names, change->name);
+        if (change->value && text_starts_with(change->name, SETTING_PREFIX))
+            strings_add(&names, change->name);
     Variables variables = {0};
     VEC_EACH (name, &names)
         variables_set(&variables, *name, variables_get(settings->environment, *name));

@@ -35,7 +35,7 @@ typedef struct {
     const char *arch;       // NULL: the build's own targets
     IniEntries switches;    // each `enable` and `disable`, earliest layer first
     IniEntries rules;       // the entries of the users' [rule NAME] sections, earliest layer first
-    const char *state_dir;  // a root for base/state.h; NULL when the user has no home
+    const char *state_dir;  // a root for state/folder.h; NULL when the user has no home
     const char *ledger_dir; // the same, but never shared between hosts
     const char *log;        // NULL: none
     const char *debug_log;  // NULL: none

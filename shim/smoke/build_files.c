@@ -111,9 +111,8 @@ static const char *search_files(const BuildFolder *build, Strings paths, WantedG
 }
 
 static Strings cmake_flag_files(const char *root) {
-    Buffer list = {0};
-    file_read(path_join(root, "CMakeFiles/TargetDirectories.txt"), LARGEST_LIST, &list);
-    Strings paths = text_split(buffer_text(list), "\r\n");
+    const char *list = path_join(root, "CMakeFiles/TargetDirectories.txt");
+    Strings paths = text_split(file_text(list, LARGEST_LIST), "\r\n");
     VEC_EACH (path, &paths)
         *path = path_join(*path, "flags.make");
     return paths;

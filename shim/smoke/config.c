@@ -14,8 +14,8 @@ static const OptionId kept_options[] = {
     OPT_USE_LOCAL_ENV,   OPT_TARGET_DIRECTORY,
     OPT_COMPRESS_MODE,   OPT_CUDART,
 };
-static const char *const kept_host_flags[] = {
-    "-stdlib=*", "--sysroot=*", "--gcc-toolchain=*", "--gcc-install-dir=*", "--target=*", NULL};
+static const char kept_host_flags[] =
+    "-stdlib=* --sysroot=* --gcc-toolchain=* --gcc-install-dir=* --target=*";
 
 static int compare_targets(const void *a, const void *b) {
     const Target *first = a;
@@ -65,10 +65,8 @@ static void add_targets(const Plan *plan, SmokeConfig *config) {
     config->targets = config->names_targets ? targets : default_targets(&plan->toolkit);
     Strings names = {0};
     VEC_EACH (target, &config->targets)
-        if (!strings_contain(names, target_code(*target)))
-            strings_push(&names, target_code(*target));
-    strings_append(&names, unread);
-    config->target_names = text_join(names, " ");
+        strings_add(&names, target_code(*target));
+    config->target_names = text_join(strings_concat(names, unread), " ");
 }
 
 static void add_options(const Command *command, Strings *flags) {
@@ -83,7 +81,7 @@ static void add_options(const Command *command, Strings *flags) {
     }
     Strings passed = host_flags(command);
     VEC_EACH (flag, &passed)
-        if (text_matches_any(*flag, strings_from(kept_host_flags)))
+        if (words_match(*flag, kept_host_flags))
             strings_push(flags, text_format("-Xcompiler=\"%s\"", *flag));
 }
 

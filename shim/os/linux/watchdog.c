@@ -14,17 +14,15 @@
 // and it cannot start one without the shim.
 enum { DELAY_NS = 3000000, OWN_FILES = 256 };
 
-static void (*clean_up_call)(const void *context);
-static const void *clean_up_context;
+static void (*clean_up_call)(void);
 static uint64_t due = UINT64_MAX;
 static pid_t watchdog;
 static pid_t watched;
 static int alive_pipe[2];
 static int kept_file = -1;
 
-void os_watchdog_start(void (*clean_up)(const void *context), const void *context) {
+void os_watchdog_start(void (*clean_up)(void)) {
     clean_up_call = clean_up;
-    clean_up_context = context;
 }
 
 void watchdog_keep_open(int file) {
@@ -53,7 +51,7 @@ static _Noreturn void keep_watch(void) {
     char none;
     if (read(STDIN_FILENO, &none, 1) == 0) {
         tree_end_and_wait(watched);
-        clean_up_call(clean_up_context);
+        clean_up_call();
     }
     _exit(0);
 }

@@ -62,7 +62,7 @@ void console_divert(void) {
     if (!(console_is_behind(FILE_STDOUT) || console_is_behind(FILE_STDERR)) ||
         !CreatePipe(&reader, &writer, NULL, 0))
         return;
-    // One pipe is_server_work both streams, so that their lines keep their order.
+    // One pipe serves both streams, so that their lines keep their order.
     int pipe = _open_osfhandle((intptr_t)writer, _O_WRONLY | _O_BINARY);
     writer_thread = CreateThread(NULL, 0, show_all, reader, 0, NULL);
     for (int file = FILE_STDOUT; writer_thread && file <= FILE_STDERR; file++) {

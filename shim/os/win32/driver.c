@@ -7,7 +7,7 @@
 #include "os/machine.h"
 #include "os/path.h"
 
-// Plug and Play lists the devices that a driver is_server_work as the values "0", "1" and so on.
+// Plug and Play lists the devices that a driver serves as the values "0", "1" and so on.
 static uint64_t hash_gpus(uint64_t hash) {
     for (unsigned index = 0;; index++) {
         char device[512];

@@ -178,10 +178,9 @@ static HANDLE inheritable_copy(HANDLE handle) {
 }
 
 // No handler runs after TerminateProcess, so a second shim waits for this one to end. It is a new
-// process and not a fork, so `clean_up` and its context are out of its reach.
-void os_watchdog_start(void (*clean_up)(const void *context), const void *context) {
+// process and not a fork, so `clean_up` is out of its reach.
+void os_watchdog_start(void (*clean_up)(void)) {
     (void)clean_up;
-    (void)context;
     const char *own_path = env_own_path();
     if (watchdog || !own_path)
         return;
