@@ -1,13 +1,7 @@
 // One call, from start to end: settings, toolkit, plan, run. docs/architecture.md has the map.
-#include <stdio.h>
-
-#include "base/arena.h"
 #include "base/json.h"
-#include "base/text.h"
 #include "commands/commands.h"
 #include "os/handoff.h"
-#include "os/message.h"
-#include "os/system.h"
 #include "run/run.h"
 #include "schedule/nesting.h"
 

@@ -1,9 +1,8 @@
 #include "base/arena.h"
 
 #include <stdalign.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+
+#include "base/base.h"
 
 // Sanitizer builds set this to 0, so that each allocation has bounds of its own.
 #ifndef ARENA_CHUNK_SIZE

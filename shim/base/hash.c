@@ -1,6 +1,6 @@
 #include "base/hash.h"
 
-#include <string.h>
+#include "base/base.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

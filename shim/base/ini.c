@@ -7,10 +7,7 @@
 // fence, inih has met a comment, and the rest of the line is skipped.
 #include "base/ini.h"
 
-#include <ctype.h>
 #include <ini.h>
-#include <stdio.h>
-#include <string.h>
 
 #define FENCE "\1"
 #define LATER_PIECE "more=" FENCE

@@ -1,7 +1,7 @@
 // INI text, as a list of entries that know where they came from.
 #pragma once
 
-#include "base/text.h"
+#include "base/base.h"
 
 typedef struct {
     const char *section; // trimmed, in lower case

@@ -1,8 +1,5 @@
 #include "base/json.h"
 
-#include "base/arena.h"
-#include "base/text.h"
-
 static void keep(void *memory) {
     (void)memory;
 }

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "base/vec.h"
+#include "base/base.h"
 
 // Call before making any value.
 void json_use_arena(void);

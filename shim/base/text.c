@@ -1,12 +1,6 @@
 #include "base/text.h"
 
-#include <ctype.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/arena.h"
+#include "base/base.h"
 
 void buffer_add(Buffer *buffer, const void *bytes, size_t size) {
     buffer->items = vec_reserve(buffer->items, 1, buffer->count + size, &buffer->capacity);

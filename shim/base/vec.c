@@ -1,9 +1,6 @@
 #include "base/vec.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/arena.h"
+#include "base/base.h"
 
 void *vec_reserve(void *items, size_t item_size, size_t count, size_t *capacity) {
     if (items && count < *capacity)

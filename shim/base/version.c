@@ -1,10 +1,5 @@
 #include "base/version.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-
-#include "base/text.h"
-
 static unsigned read_number(const char **text) {
     char *end;
     unsigned long number = strtoul(*text, &end, 10);

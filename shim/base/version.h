@@ -1,7 +1,7 @@
 // The versions of toolkits, compilers and libraries.
 #pragma once
 
-#include <stdbool.h>
+#include "base/base.h"
 
 // All zero when unknown.
 typedef struct {

@@ -1,10 +1,5 @@
 #include "base/windows_path.h"
 
-#include <ctype.h>
-#include <string.h>
-
-#include "base/text.h"
-
 static bool is_separator(char c) {
     return c == '/' || c == '\\';
 }

@@ -2,9 +2,7 @@
 // platform that it runs on.
 #pragma once
 
-#include <stddef.h>
-
-#include "base/vec.h"
+#include "base/base.h"
 
 // MSYS's "/c/x" and Cygwin's "/cygdrive/c/x" give "C:/x". Anything else is returned itself, as is a
 // bare "/c", which is also an MSVC flag.

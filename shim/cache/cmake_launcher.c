@@ -1,13 +1,7 @@
 // The ccache that a CMake project runs in front of the shim, through RULE_LAUNCH_COMPILE.
-#include <string.h>
-
-#include "base/hash.h"
 #include "cache/parts.h"
 #include "facts/cmake_tree.h"
 #include "facts/programs.h"
-#include "os/env.h"
-#include "os/file.h"
-#include "os/path.h"
 #include "state/store.h"
 
 // Gives "" when no command has the shim, or ninja's variable for it, right after ccache.

@@ -1,18 +1,9 @@
 // What a cache cannot see for itself: the shim's settings, the toolkit behind it, and the variables
 // that nvcc reads. No path goes in where it can be helped, so that machines share results.
-#include <inttypes.h>
-#include <string.h>
-
-#include "base/arena.h"
 #include "base/embedded.h"
-#include "base/hash.h"
 #include "cache/parts.h"
 #include "facts/caller.h"
 #include "facts/cmake_tree.h"
-#include "os/env.h"
-#include "os/file.h"
-#include "os/message.h"
-#include "os/path.h"
 #include "os/process.h"
 
 enum { LARGEST_SCRIPT = 256 << 10 };

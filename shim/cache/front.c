@@ -3,18 +3,11 @@
 // In depend mode it would store an object under a key that knows nothing of the shim's settings.
 // So the shim declines that compile and makes nothing, and ccache then passes the call on uncached.
 // It also passes on `ccache nvcc-shim /path/nvcc ARGS`. Both calls get that ccache behind the shim.
-#include <string.h>
-
 #include "cache/parts.h"
 #include "facts/caller.h"
 #include "facts/programs.h"
 #include "os/child.h"
-#include "os/env.h"
-#include "os/file.h"
-#include "os/message.h"
-#include "os/path.h"
 #include "os/process.h"
-#include "os/system.h"
 #include "state/store.h"
 
 // ccache sets this for the compiler since 4.7. Users set it too.

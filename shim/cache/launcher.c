@@ -3,20 +3,11 @@
 // ccache gets the planned command, and on a miss calls the shim back to schedule the compile.
 // sccache does its compiling in a server, out of the shim's reach, so the whole call waits for
 // memory as one step, unless the shim expects a hit.
-#include <inttypes.h>
-#include <string.h>
-
-#include "base/arena.h"
-#include "base/hash.h"
 #include "cache/parts.h"
 #include "facts/caller.h"
 #include "facts/programs.h"
 #include "nvcc/depfile.h"
 #include "os/child.h"
-#include "os/env.h"
-#include "os/file.h"
-#include "os/message.h"
-#include "os/path.h"
 #include "state/store.h"
 
 // The launcher may be a script that leads back to the shim.

@@ -1,13 +1,6 @@
 // --diagnose: explains the known failures in a log.
-#include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
-
-#include "base/arena.h"
-#include "commands/commands.h"
 #include "diagnose/diagnose.h"
-#include "os/file.h"
-#include "os/message.h"
+#include "commands/commands.h"
 
 enum { BLOCK = 128 << 10 };
 

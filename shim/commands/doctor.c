@@ -1,7 +1,5 @@
 #include "commands/doctor.h"
 
-#include <stdio.h>
-
 #include "base/json.h"
 #include "commands/commands.h"
 #include "facts/gpu.h"

@@ -1,12 +1,7 @@
 // Checks the settings, the memory, the compiler caches and the folders that the shim writes in.
-#include <string.h>
-
 #include "commands/doctor.h"
 #include "facts/programs.h"
-#include "os/file.h"
-#include "os/path.h"
 #include "os/process.h"
-#include "os/system.h"
 #include "settings/parts.h"
 #include "state/folder.h"
 

@@ -1,14 +1,8 @@
 // --exec: runs a build with the shim wherever a build system looks for nvcc.
-#include <string.h>
-
 #include "commands/commands.h"
 #include "facts/cmake_tree.h"
 #include "facts/programs.h"
 #include "os/child.h"
-#include "os/env.h"
-#include "os/file.h"
-#include "os/message.h"
-#include "os/path.h"
 #include "overlay/overlay.h"
 #include "rebuild/rebuild.h"
 #include "rules/rules.h"

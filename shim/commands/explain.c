@@ -1,13 +1,8 @@
 // --explain prints the plan that a real run would follow.
 #include "commands/explain.h"
 
-#include <ctype.h>
-#include <stdio.h>
-
-#include "base/arena.h"
 #include "base/json.h"
 #include "commands/commands.h"
-#include "os/message.h"
 #include "run/run.h"
 #include "smoke/smoke.h"
 

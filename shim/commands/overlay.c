@@ -1,13 +1,6 @@
 // --overlay DIR
-#include <stdio.h>
-#include <string.h>
-
-#include "commands/commands.h"
-#include "os/env.h"
-#include "os/file.h"
-#include "os/message.h"
-#include "os/path.h"
 #include "overlay/overlay.h"
+#include "commands/commands.h"
 
 // The real path that a folder will have once it is made.
 static const char *real_path_to_be(const char *path) {

@@ -1,7 +1,4 @@
 // Writes a command as one line that a user can paste into a shell.
-#include <ctype.h>
-#include <string.h>
-
 #include "base/windows_path.h"
 #include "commands/explain.h"
 

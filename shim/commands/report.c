@@ -1,12 +1,6 @@
 // --report: the last build's slowest and hungriest files, and its timeline.
-#include <math.h>
-#include <stdio.h>
-#include <string.h>
-
 #include "base/json.h"
 #include "commands/commands.h"
-#include "os/file.h"
-#include "os/message.h"
 #include "schedule/schedule.h"
 
 enum { ROWS = 10 };

@@ -1,4 +1,3 @@
-#include "base/arena.h"
 #include "commands/commands.h"
 #include "nvcc/host_flags.h"
 

@@ -1,8 +1,5 @@
 // --show-config prints each setting and where it came from. Its output is itself a settings file.
-#include <stdio.h>
-
 #include "commands/commands.h"
-#include "os/message.h"
 #include "rules/rules.h"
 #include "settings/parts.h"
 

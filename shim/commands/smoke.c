@@ -1,9 +1,6 @@
 // --smoke: a run on demand, whatever the smoke setting and the saved result say.
-#include <stdio.h>
-
 #include "commands/commands.h"
 #include "facts/gpu.h"
-#include "os/message.h"
 #include "smoke/run.h"
 
 enum { EXIT_SKIPPED = 77 }; // as Automake, Meson and CTest's users know it

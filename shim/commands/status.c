@@ -1,8 +1,5 @@
 // --status: what runs, what waits and why.
-#include <stdio.h>
-
 #include "commands/commands.h"
-#include "os/message.h"
 #include "schedule/snapshot.h"
 
 int status_command(Strings arguments) {

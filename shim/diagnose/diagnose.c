@@ -1,10 +1,5 @@
 #include "diagnose/diagnose.h"
 
-#include <string.h>
-
-#include "base/arena.h"
-#include "os/file.h"
-#include "os/message.h"
 #include "rules/rule.h"
 
 enum { MOST_NOTED = 2 }; // Later errors mostly follow from the first.

@@ -1,11 +1,9 @@
 #include "diagnose/diagnosis.h"
 
-#include <string.h>
-
 #include "base/embedded.h"
 #include "base/ini.h"
 #include "diagnose/matcher.h"
-#include "os/message.h"
+#include "os/os.h"
 
 // "a{b|c}" gives "ab" and "ac".
 static Strings expand_choices(const char *pattern) {

@@ -1,9 +1,7 @@
 // The known failures, as read from config/diagnoses.ini, whose head describes the format.
 #pragma once
 
-#include <stdbool.h>
-
-#include "base/vec.h"
+#include "base/base.h"
 
 // Whose output is being read.
 typedef enum {

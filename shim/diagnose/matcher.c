@@ -1,7 +1,5 @@
 #include "diagnose/matcher.h"
 
-#include "base/arena.h"
-
 enum { PHRASE_COLUMN, SKIPPED_COLUMN, OTHER_COLUMN, QUOTE_COLUMN, FIRST_FREE_COLUMN };
 
 // 0x98 and 0x99 end the UTF-8 for the curly quotation marks that gcc prints.

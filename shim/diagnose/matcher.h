@@ -4,10 +4,7 @@
 // found however a terminal or build tool wrapped it. All kinds of quotation mark are equal.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-
-#include "base/vec.h"
+#include "base/base.h"
 
 // A state is the offset of its row in `rows`, and the first state is 0. A row starts with the
 // first phrase that ends there, and goes on with the next state for each column.

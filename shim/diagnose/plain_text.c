@@ -1,7 +1,4 @@
 // Takes colours and other control characters out of the output of compilers and build tools.
-#include <string.h>
-
-#include "base/text.h"
 #include "diagnose/scan.h"
 
 enum { BELL = 7, ESCAPE_BYTE = 27 };

@@ -1,9 +1,5 @@
 #include "diagnose/scan.h"
 
-#include <ctype.h>
-#include <string.h>
-
-#include "base/arena.h"
 #include "diagnose/matcher.h"
 
 enum {

@@ -2,8 +2,6 @@
 // Its memory is fixed, and its matches do not depend on where the pieces were cut.
 #pragma once
 
-#include <stdint.h>
-
 #include "diagnose/diagnosis.h"
 
 typedef struct {

@@ -1,17 +1,7 @@
 // Learns what an nvcc can do from its --version, its --help and dry runs, and stores the answers.
-#include <ctype.h>
-#include <inttypes.h>
-#include <limits.h>
-#include <string.h>
-
-#include "base/arena.h"
-#include "base/hash.h"
 #include "facts/caller.h"
 #include "facts/programs.h"
 #include "facts/toolkit.h"
-#include "os/file.h"
-#include "os/message.h"
-#include "os/path.h"
 
 #define TEST_PREFIX "nvcc-shim-prefix"
 

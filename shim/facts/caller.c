@@ -1,8 +1,6 @@
 #include "facts/caller.h"
 
-#include "base/text.h"
 #include "facts/programs.h"
-#include "os/env.h"
 #include "os/process.h"
 
 enum { MOST_WRAPPERS = 3 };

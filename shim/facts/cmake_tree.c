@@ -1,12 +1,5 @@
 #include "facts/cmake_tree.h"
 
-#include <string.h>
-
-#include "base/arena.h"
-#include "os/file.h"
-#include "os/message.h"
-#include "os/path.h"
-#include "os/system.h"
 #include "settings/parts.h"
 
 enum { LARGEST_FILE = 64 << 20 };

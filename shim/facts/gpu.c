@@ -1,11 +1,6 @@
 #include "facts/gpu.h"
 
-#include <string.h>
-
-#include "base/arena.h"
-#include "base/hash.h"
 #include "os/child.h"
-#include "os/path.h"
 
 enum { QUERY_TIMEOUT_MS = 20 * 1000 };
 

@@ -1,13 +1,6 @@
 #include "facts/host.h"
 
-#include <string.h>
-
-#include "base/arena.h"
-#include "base/hash.h"
 #include "facts/programs.h"
-#include "os/file.h"
-#include "os/message.h"
-#include "os/path.h"
 
 // The fields of the stored answer. The include folders come last.
 enum { FIELD_KIND, FIELD_VERSION, FIELD_GLIBC, FIELD_TARGET, FIELD_FOLDERS };

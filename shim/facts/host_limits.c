@@ -1,10 +1,5 @@
 // Reads which host compilers a toolkit accepts, from the checks in its own crt/host_config.h.
-#include <stdlib.h>
-#include <string.h>
-
 #include "facts/host.h"
-#include "os/file.h"
-#include "os/path.h"
 
 enum { LARGEST_HEADER = 1 << 20 };
 

@@ -1,13 +1,7 @@
 // Tells the launcher form, `[cache] /path/nvcc ARGS`, from nvcc's own arguments.
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "facts/caller.h"
 #include "facts/programs.h"
 #include "facts/toolkit.h"
-#include "os/file.h"
-#include "os/path.h"
 
 // nvcc-12.8 and nvcc_wrapper.sh are compilers. nvcc_test.cu is not, even when it is executable.
 static bool names_nvcc(const char *argument) {

@@ -2,12 +2,6 @@
 // comment or directive to the next. Only what follows a `template` is read as tokens.
 #include "facts/kernel_scan.h"
 
-#include <ctype.h>
-#include <string.h>
-
-#include "base/arena.h"
-#include "os/file.h"
-
 enum {
     WINDOW_SIZE = 64 << 10,
     MARGIN = 64, // this much is in the window before and after the position, unless the input ends

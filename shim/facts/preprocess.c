@@ -3,9 +3,6 @@
 #include "nvcc/host_flags.h"
 #include "nvcc/spill.h"
 #include "os/child.h"
-#include "os/file.h"
-#include "os/message.h"
-#include "os/path.h"
 
 static Command preprocess_command(const Command *compile, const char *source) {
     Command command = command_copy(compile);

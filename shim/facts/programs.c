@@ -1,12 +1,7 @@
 #include "facts/programs.h"
 
-#include <string.h>
-
 #include "base/windows_path.h"
 #include "facts/toolkit.h"
-#include "os/file.h"
-#include "os/message.h"
-#include "os/path.h"
 
 static const char *without_exe(const char *path) {
     return text_ends_with(text_lower(path), ".exe") ? text_copy(path, strlen(path) - 4) : path;

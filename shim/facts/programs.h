@@ -2,9 +2,7 @@
 // take a platform are pure, so that tests on Linux cover Windows too.
 #pragma once
 
-#include "base/vec.h"
 #include "os/child.h"
-#include "os/system.h"
 
 // The files to try, in order, for a path to nvcc, to its bin folder or to its toolkit's root.
 Strings places_of_nvcc(Platform platform, const char *given);

@@ -1,6 +1,5 @@
 #include "facts/surroundings.h"
 
-#include "os/env.h"
 #include "state/folder.h"
 
 const Surroundings real_surroundings = {

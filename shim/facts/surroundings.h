@@ -1,7 +1,7 @@
 // What a rule may ask about files and variables. A test can give it other answers.
 #pragma once
 
-#include "os/file.h"
+#include "os/os.h"
 
 typedef struct {
     const char *(*variable)(const char *name);

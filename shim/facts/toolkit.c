@@ -1,13 +1,8 @@
 // The search for the real nvcc. docs/settings.md gives its order.
 #include "facts/toolkit.h"
 
-#include <string.h>
-
 #include "facts/cmake_tree.h"
 #include "facts/programs.h"
-#include "os/file.h"
-#include "os/message.h"
-#include "os/path.h"
 
 enum { MOST_LINKS = 40 };
 

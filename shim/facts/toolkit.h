@@ -1,7 +1,6 @@
 // The real nvcc: where it is, and what it can do. Every call finds it before the plan is made.
 #pragma once
 
-#include "base/vec.h"
 #include "base/version.h"
 #include "nvcc/command.h"
 #include "os/handoff.h"

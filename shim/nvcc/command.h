@@ -6,7 +6,6 @@
 
 #include "nvcc/option.h"
 #include "nvcc/words.h"
-#include "os/env.h"
 
 // nvcc reads these as arguments, before and after those of its command line.
 #define PREPEND_VARIABLE "NVCC_PREPEND_FLAGS"

@@ -1,11 +1,6 @@
 #include "nvcc/depfile.h"
 
-#include <ctype.h>
-#include <string.h>
-
-#include "os/file.h"
-#include "os/path.h"
-#include "os/system.h"
+#include "os/os.h"
 
 enum { LARGEST_DEPFILE = 64 << 20 };
 

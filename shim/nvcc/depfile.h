@@ -1,7 +1,7 @@
 // Reads and edits depfiles, which are the make rules that nvcc writes for -MD.
 #pragma once
 
-#include "base/vec.h"
+#include "base/base.h"
 
 // Whether every build tool reads this path back as it is.
 bool depfile_can_name(const char *path);

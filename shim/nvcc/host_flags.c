@@ -1,7 +1,5 @@
 #include "nvcc/host_flags.h"
 
-#include <string.h>
-
 // nvcc takes one level of backslashes off, and then sh reads quotes. cl.exe knows only "".
 static void add_item_words(const char *item, Platform platform, PassedWords *words) {
     Quoting quoting =

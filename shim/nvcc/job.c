@@ -1,12 +1,6 @@
 #include "nvcc/job.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/arena.h"
-#include "base/hash.h"
 #include "nvcc/target.h"
-#include "os/path.h"
 
 typedef struct {
     OptionId id;

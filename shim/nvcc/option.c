@@ -1,11 +1,6 @@
 #include "nvcc/option.h"
 
 #include <assert.h>
-#include <ctype.h>
-#include <limits.h>
-#include <string.h>
-
-#include "base/text.h"
 
 const Option options[OPTION_COUNT] = {
 #define OPTION(id, ...) [OPT_##id] = {__VA_ARGS__},

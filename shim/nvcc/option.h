@@ -1,7 +1,6 @@
 // The table of nvcc's options, which is in options.inc, and how a word names one.
 #pragma once
 
-#include "base/vec.h"
 #include "base/version.h"
 
 // The newest toolkit that the tables of options and targets describe.

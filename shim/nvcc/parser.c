@@ -1,9 +1,6 @@
 // Turns words into the typed arguments of command.h, and reads the options files that they name.
-#include "base/arena.h"
 #include "base/windows_path.h"
 #include "nvcc/command.h"
-#include "os/file.h"
-#include "os/path.h"
 
 enum { SPARE_ARGUMENTS = 16 };
 

@@ -1,9 +1,5 @@
 #include "nvcc/spill.h"
 
-#include <inttypes.h>
-#include <string.h>
-
-#include "base/hash.h"
 #include "base/windows_path.h"
 #include "os/child.h"
 

@@ -1,9 +1,5 @@
 #include "nvcc/step.h"
 
-#include <math.h>
-#include <string.h>
-
-#include "os/path.h"
 #include "schedule/policy.h"
 
 static Tool tool_of(const char *program, Strings argv) {

@@ -1,10 +1,5 @@
 #include "nvcc/target.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/arena.h"
-
 // Far more than any toolkit has. It keeps the searches below from growing with the command.
 enum { MOST_TARGETS = 512 };
 

@@ -1,7 +1,5 @@
 #include "nvcc/words.h"
 
-#include <string.h>
-
 static const char open_quote[] = "a double quote is not closed";
 static const char old_bracket[] = "CUDA before 12.4 gives [ a meaning of its own there";
 static const char file_spaces[] = " \t\r\n";

@@ -2,9 +2,8 @@
 // for lists. gcc has a fourth, for its response files.
 #pragma once
 
-#include "base/text.h"
 #include "base/version.h"
-#include "os/system.h"
+#include "os/os.h"
 
 // What nvcc's grammar depends on.
 typedef struct {

@@ -1,8 +1,6 @@
 // The part of running a child that is the same on every platform.
 #include "os/child.h"
 
-#include "os/file.h"
-
 void stream_deliver(const Launch *launch, Child *child, int stream, const char *bytes,
                     size_t size) {
     Stream mode = stream == FILE_STDOUT ? launch->output : launch->errors;

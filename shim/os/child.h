@@ -2,12 +2,7 @@
 // descriptors and the ignored signals exactly as the shim got them.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-
-#include "base/text.h"
-#include "os/clock.h"
-#include "os/env.h"
+#include "os/os.h"
 #include "os/sharing.h"
 
 enum { STREAM_KEPT = 4 << 20 };

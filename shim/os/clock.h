@@ -1,7 +1,7 @@
 // Time.
 #pragma once
 
-#include <stdint.h>
+#include "base/base.h"
 
 enum { NANOSECONDS_PER_MS = 1000000 };
 

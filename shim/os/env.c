@@ -1,12 +1,8 @@
 #include "os/env.h"
 
-#include <string.h>
 #include <uv.h>
 
-#include "base/arena.h"
-#include "base/text.h"
-#include "os/path.h"
-#include "os/system.h"
+#include "os/os.h"
 
 enum { LONGEST_PATH = 4096 };
 

@@ -4,7 +4,7 @@
 // a Variables, which goes into the child's Launch.
 #pragma once
 
-#include "base/vec.h"
+#include "base/base.h"
 
 typedef struct {
     const char *name;

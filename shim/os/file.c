@@ -1,12 +1,8 @@
 #include "os/file.h"
 
-#include <inttypes.h>
-#include <string.h>
 #include <sys/stat.h>
 
-#include "base/hash.h"
-#include "os/path.h"
-#include "os/system.h"
+#include "os/os.h"
 
 // Calls without a loop run at once. Their requests need cleaning up whatever the result, which
 // leaves `statbuf` as it is.

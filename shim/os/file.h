@@ -2,11 +2,9 @@
 // error_text names.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
 #include <uv.h>
 
-#include "base/text.h"
+#include "base/base.h"
 
 enum { FILE_STDIN, FILE_STDOUT, FILE_STDERR };
 

@@ -1,7 +1,5 @@
 #include "os/handoff.h"
 
-#include "base/text.h"
-
 #define PLANNED_VARIABLE "_NVCC_SHIM_PLANNED"
 #define WITH_STUB_WORK "stubs-undecided"
 #define CCACHE_VARIABLE "_NVCC_SHIM_CCACHE"

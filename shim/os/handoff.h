@@ -1,9 +1,7 @@
 // Every argument and variable that one shim passes to another. None of them is for users.
 #pragma once
 
-#include <stdbool.h>
-
-#include "os/env.h"
+#include "os/os.h"
 
 // nvcc-shim --shim-step CALL_FILE COMMAND...: how nvcc's steps come back through the shim.
 #define STEP_COMMAND "--shim-step"

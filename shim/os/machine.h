@@ -1,10 +1,7 @@
 // The memory and cores that this process may really use.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-
-#include "base/vec.h"
+#include "base/base.h"
 
 typedef struct {
     uint64_t total_bytes; // the machine's memory, or the tightest limit above this process

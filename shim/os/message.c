@@ -1,14 +1,6 @@
 #include "os/message.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "os/clock.h"
-#include "os/env.h"
-#include "os/file.h"
-#include "os/system.h"
+#include "os/os.h"
 
 static const char *debug_path;
 

@@ -1,7 +1,7 @@
 // One line on stderr, as a compiler writes it. A message names the thing, the cause and the remedy.
 #pragma once
 
-#include "base/text.h"
+#include "base/base.h"
 
 void message_note(const char *format, ...) PRINTF_LIKE(1, 2);
 void message_warning(const char *format, ...) PRINTF_LIKE(1, 2);

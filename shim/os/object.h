@@ -1,9 +1,7 @@
 // The symbols of an object file. Only ELF objects are understood.
 #pragma once
 
-#include <stdbool.h>
-
-#include "base/vec.h"
+#include "base/base.h"
 
 typedef struct {
     const char *symbol;    // as it is in the object

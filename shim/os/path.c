@@ -1,11 +1,7 @@
 #include "os/path.h"
 
-#include <ctype.h>
-#include <string.h>
-
-#include "base/text.h"
 #include "base/windows_path.h"
-#include "os/system.h"
+#include "os/os.h"
 
 static bool is_separator(char c) {
     return c == '/' || (c == '\\' && os_platform == PLATFORM_WINDOWS);

@@ -1,7 +1,7 @@
 // Paths as text. Nothing here touches the disk.
 #pragma once
 
-#include <stdbool.h>
+#include "base/base.h"
 
 const char *path_name(const char *path);      // "a/b.cu" gives "b.cu"
 const char *path_extension(const char *path); // ".cu", or ""

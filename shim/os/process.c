@@ -1,9 +1,7 @@
 // The one walk up this process's ancestors, and the questions that it answers.
 #include "os/process.h"
 
-#include "os/env.h"
-#include "os/path.h"
-#include "os/system.h"
+#include "os/os.h"
 
 enum { DEEPEST = 128 };
 

@@ -4,9 +4,7 @@
 // A process that is gone or hidden gives 0, NULL or an empty list.
 #pragma once
 
-#include <stdint.h>
-
-#include "base/vec.h"
+#include "base/base.h"
 
 // Names of programs, for STRINGS.
 #define MAKES "make", "gmake"

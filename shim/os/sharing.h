@@ -1,8 +1,7 @@
 // What separate shims use to work together, with no daemon.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/base.h"
 
 // A file has any number of numbered locks, apart from its content. The kernel frees them when the
 // file is closed or the process dies. Children do not inherit them.

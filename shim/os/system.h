@@ -1,10 +1,6 @@
 // What differs between Linux and Windows: first names and standard folders, then owners and rights.
 #pragma once
 
-#include <stdbool.h>
-
-#include "base/text.h"
-#include "base/vec.h"
 #include "os/env.h"
 
 typedef enum { PLATFORM_LINUX, PLATFORM_WINDOWS } Platform;

@@ -1,14 +1,7 @@
 #include "overlay/overlay.h"
-#include "nvcc/words.h"
-
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "facts/programs.h"
-#include "os/env.h"
-#include "os/file.h"
-#include "os/path.h"
+#include "nvcc/words.h"
 
 // Lists what the shim made, one "SIZE NAME" a line. Nothing else is ever replaced or removed.
 #define LIST_NAME ".nvcc-shim-overlay"

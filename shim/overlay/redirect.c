@@ -1,14 +1,5 @@
 // Points every way in which a build finds nvcc at an overlay. docs/clients.md has the table.
-#include <inttypes.h>
-#include <string.h>
-
-#include "base/hash.h"
 #include "facts/programs.h"
-#include "os/env.h"
-#include "os/file.h"
-#include "os/message.h"
-#include "os/path.h"
-#include "os/system.h"
 #include "overlay/overlay.h"
 #include "state/folder.h"
 

@@ -2,15 +2,9 @@
 //
 // The shim never chooses a linker. gcc runs a hook that it finds on COMPILER_PATH, which runs gcc's
 // own collect2 with the real folders in its arguments. clang edits its arguments itself.
-#include <string.h>
-
 #include "nvcc/words.h"
-#include "os/env.h"
-#include "os/file.h"
-#include "os/path.h"
 #include "os/process.h"
 #include "os/sharing.h"
-#include "os/system.h"
 #include "overlay/overlay.h"
 
 #define HOOK_FOLDER "nvcc-shim-link"

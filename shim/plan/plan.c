@@ -1,6 +1,5 @@
 #include "plan/plan.h"
 
-#include "base/arena.h"
 #include "facts/programs.h"
 #include "nvcc/spill.h"
 

@@ -2,15 +2,6 @@
 // A compile appends one record. Old ones are dropped each time that the file has doubled.
 #include "rebuild/outputs.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/arena.h"
-#include "base/hash.h"
-#include "os/clock.h"
-#include "os/file.h"
-#include "os/path.h"
 #include "os/sharing.h"
 #include "state/folder.h"
 #include "state/store.h"

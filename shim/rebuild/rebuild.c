@@ -2,18 +2,8 @@
 // the settings files, and stale.c gives an old date to each output that other settings have made.
 #include "rebuild/rebuild.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/hash.h"
 #include "facts/caller.h"
 #include "nvcc/depfile.h"
-#include "os/clock.h"
-#include "os/env.h"
-#include "os/file.h"
-#include "os/message.h"
-#include "os/path.h"
 #include "os/process.h"
 #include "rebuild/outputs.h"
 #include "rules/rule.h"

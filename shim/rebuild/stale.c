@@ -1,11 +1,5 @@
 // Gives an old date to the outputs of other settings, so that the build tool makes them again.
 #include "nvcc/words.h"
-#include <string.h>
-
-#include "os/env.h"
-#include "os/file.h"
-#include "os/path.h"
-#include "os/system.h"
 #include "rebuild/outputs.h"
 
 // A cache writes its object after the shim has ended, so that one is known only by its date.

@@ -1,6 +1,4 @@
 // Reads the `cuda` and `host` conditions of a [rule] section, and the versions of --assume.
-#include <string.h>
-
 #include "rules/data_rule.h"
 
 static bool take(const char **text, const char *prefix) {

@@ -1,10 +1,6 @@
 #include "rules/data_rule.h"
 
-#include <string.h>
-
-#include "base/arena.h"
 #include "nvcc/target.h"
-#include "os/path.h"
 
 enum { MOST_RULES = 1000 };
 

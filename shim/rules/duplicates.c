@@ -1,8 +1,4 @@
 // Removes repeated options and targets just as nvcc resolves them, so only its warning disappears.
-#include <ctype.h>
-#include <string.h>
-
-#include "base/arena.h"
 #include "nvcc/target.h"
 #include "rules/rule.h"
 

@@ -1,6 +1,4 @@
 // Repairs for what nvcc depends on: its temporary folder, its host compiler and their warnings.
-#include <string.h>
-
 #include "rules/rule.h"
 
 void replace_temporary_folder(Call *call) {

@@ -1,9 +1,5 @@
 // Repairs for flags of gcc and clang that were given to nvcc. Only words that look like such a flag
 // are passed on, so that a misspelt option of nvcc's stays nvcc's error.
-#include <ctype.h>
-#include <string.h>
-
-#include "base/arena.h"
 #include "rules/rule.h"
 
 static const char single_flags[] =

@@ -1,9 +1,6 @@
 // glibc declares sinpi and cospi from 2.41, and rsqrt from 2.42, as noexcept. Toolkits from before
 // then declare them without it, and no CUDA file compiles. A header that stands in front of glibc's
 // gives its declarations other names, so that CUDA's are the only ones, as they were before.
-#include <string.h>
-
-#include "os/path.h"
 #include "rules/rule.h"
 
 static const char header_name[] = GLIBC_MATH_FOLDER "/bits/mathcalls.h";

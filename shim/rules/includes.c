@@ -1,9 +1,4 @@
 // Repairs for include folders that break a compile by their order or by their number.
-#include <string.h>
-
-#include "base/arena.h"
-#include "base/hash.h"
-#include "os/path.h"
 #include "rules/rule.h"
 
 // With these flags, the host compiler's own folders are not the ones that it reports.

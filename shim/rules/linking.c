@@ -1,7 +1,5 @@
 // Repairs for the host's link. nvcc reorders that: first come -Xcompiler's flags, and then, in one
 // group, the objects and library files, every -Xlinker, and -L and -l.
-#include <string.h>
-
 #include "rules/rule.h"
 
 // nvcc hands -Xlinker's and -Xnvlink's items to sh with double quotes intact and `$` escaped.

@@ -1,6 +1,4 @@
 // Repairs for -O and -Werror, which nvcc and gcc both have, but with different values.
-#include <string.h>
-
 #include "rules/rule.h"
 
 // A misspelt value, as in `-Werror all-warning`, is neither a flag nor a file, and stays an error.

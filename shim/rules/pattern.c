@@ -1,6 +1,4 @@
 // Finds and removes the flags that a [rule] section names in `if`, `unless` and `remove`.
-#include <string.h>
-
 #include "rules/data_rule.h"
 
 static void add_option(Patterns *patterns, OptionId id, const char *value) {

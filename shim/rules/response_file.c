@@ -1,7 +1,5 @@
 // @FILE is gcc's and cl's convention, and its quoting is not that of nvcc's options files: there
 // -DX=\"a\" would lose its quotes. So the file is read here, and its words go into the command.
-#include <string.h>
-
 #include "rules/rule.h"
 
 typedef struct {

@@ -1,9 +1,5 @@
 #include "rules/rule.h"
 
-#include <string.h>
-
-#include "os/message.h"
-
 void call_report(Call *call, const char *format, ...) {
     va_list values;
     va_start(values, format);

@@ -1,6 +1,5 @@
 #include "rules/rules.h"
 
-#include "base/arena.h"
 #include "base/embedded.h"
 #include "rules/data_rule.h"
 

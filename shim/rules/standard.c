@@ -1,7 +1,4 @@
 // Repairs for -std, when it has gcc's spelling or names a standard that the toolkit cannot use.
-#include <string.h>
-
-#include "base/arena.h"
 #include "rules/rule.h"
 
 typedef struct {

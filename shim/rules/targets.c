@@ -1,6 +1,4 @@
 // Repairs for GPU architectures that are misspelt, or that the toolkit does not have.
-#include <string.h>
-
 #include "nvcc/target.h"
 #include "rules/rule.h"
 

@@ -1,8 +1,5 @@
 // Rules for a toolkit of another version than the build expects. One drops options that it is too
 // old for. The other keeps CMake from linking its objects with another toolkit's runtime.
-
-#include <string.h>
-
 #include "facts/caller.h"
 #include "facts/cmake_tree.h"
 #include "rules/rule.h"

@@ -1,8 +1,6 @@
 // The two repairs for words that start with a slash, which nvcc.exe takes for files. One is for
 // /c/x and /cygdrive/c/x: Cygwin converts no argument, and MSYS none in a file. The other is for
 // cl.exe's flags.
-#include <string.h>
-
 #include "base/windows_path.h"
 #include "rules/rule.h"
 

@@ -1,6 +1,4 @@
 // Repairs for words that a script, a file or a build system's variable has damaged.
-#include <string.h>
-
 #include "rules/rule.h"
 
 static const char line_ends[] = "\r\n";

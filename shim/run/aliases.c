@@ -2,10 +2,6 @@
 //
 // A static stub is a local symbol, so the file's own launches always reach its own kernel. A weak
 // symbol at the same address serves only the references that other files leave undefined.
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "run/internal.h"
 
 typedef struct {

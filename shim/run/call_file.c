@@ -1,10 +1,5 @@
 #include "run/call_file.h"
 
-#include <string.h>
-
-#include "base/arena.h"
-#include "os/file.h"
-#include "os/message.h"
 #include "state/store.h"
 
 typedef enum { INFO, OUTPUT, ERRORS, PRINTED, FINISHED, KIND_COUNT } Kind;

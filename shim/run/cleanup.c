@@ -1,9 +1,5 @@
 // Clears up after a call that is cut short. It prints what the steps had said, and removes the
 // outputs that the call has touched, which may be partial, and nvcc's temporary files.
-#include "base/arena.h"
-#include "os/file.h"
-#include "os/path.h"
-#include "os/system.h"
 #include "run/internal.h"
 
 static struct {

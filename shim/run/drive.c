@@ -2,9 +2,7 @@
 // through the shim (see step.c), and may get threads. Where that cannot be done, the whole call is
 // scheduled as one step. Calls that cost little are not scheduled.
 #include "cache/cache.h"
-#include "os/file.h"
 #include "os/handoff.h"
-#include "os/system.h"
 #include "run/internal.h"
 
 static void run_unscheduled(Run *run, Strings argv, Stream output, Stream errors) {

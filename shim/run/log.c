@@ -1,13 +1,7 @@
 // The `log` setting: one line of JSON for each call.
-#include <string.h>
 #include <time.h>
 
 #include "base/json.h"
-#include "os/clock.h"
-#include "os/env.h"
-#include "os/file.h"
-#include "os/message.h"
-#include "os/path.h"
 #include "run/internal.h"
 
 static json_t *steps_json(FinishedSteps steps) {

@@ -1,5 +1,4 @@
 // What the user is told about a call's memory: the estimate for --explain, and why it ran out.
-#include "os/message.h"
 #include "run/internal.h"
 #include "schedule/history.h"
 

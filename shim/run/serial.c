@@ -1,9 +1,5 @@
 // Makes a threaded run of nvcc read like a serial one. By itself, nvcc would print in the order
 // that steps ended, repeat an error for each architecture, and exit with 255.
-#include <string.h>
-
-#include "base/arena.h"
-#include "os/file.h"
 #include "os/handoff.h"
 #include "run/internal.h"
 

@@ -1,8 +1,6 @@
 // One of nvcc's steps, on its way back through the shim. nvcc starts this process in place of the
 // tool. It has the scheduler run the tool, and tells the call's own shim how that went.
-#include "os/file.h"
 #include "os/handoff.h"
-#include "os/message.h"
 #include "run/internal.h"
 
 Step step_for(const CallInfo *info, Tool tool, Strings argv, double input) {

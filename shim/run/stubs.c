@@ -1,8 +1,6 @@
 // The part of the rule `stub-mode` that waits for the run, because it needs the preprocessed source
 // or the object.
 #include "facts/kernel_scan.h"
-#include "os/file.h"
-#include "os/message.h"
 #include "run/internal.h"
 
 // On cudafe++ and cicc, this is all that -static-global-template-stub=true changes.

@@ -1,6 +1,4 @@
 // Works out the memory and the cores that all steps may take together.
-#include <math.h>
-
 #include "schedule/schedule.h"
 
 uint64_t budget_reserve(uint64_t total) {

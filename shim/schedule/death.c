@@ -1,8 +1,5 @@
 #include "schedule/death.h"
 
-#include <math.h>
-#include <string.h>
-
 #include "schedule/schedule.h"
 
 static const double least_margin = 8;     // MB: a few huge pages, which come all at once

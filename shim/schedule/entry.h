@@ -2,8 +2,7 @@
 // seconds, here and in the policy.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/base.h"
 
 #define MEGABYTE 1048576.0
 

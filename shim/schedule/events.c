@@ -1,12 +1,7 @@
 // Two files that are appended to in turn: when the new one is full, it replaces the old.
 #include "schedule/events.h"
 
-#include <math.h>
-
-#include "os/file.h"
-#include "os/message.h"
-#include "os/path.h"
-#include "os/system.h"
+#include "os/os.h"
 #include "state/folder.h"
 #include "state/record.h"
 

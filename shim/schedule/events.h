@@ -2,9 +2,7 @@
 // the latest ones are kept in the state folder for --report and its trace.
 #pragma once
 
-#include <stdint.h>
-
-#include "base/vec.h"
+#include "base/base.h"
 
 // Stored as it is. Times are in seconds, and moments count from 1970.
 typedef struct {

@@ -1,6 +1,4 @@
 // Guesses what a step will need: by its own history, else by similar steps, else by its prior.
-#include <math.h>
-
 #include "schedule/policy.h"
 
 // Enough similar steps for a steady median, and few enough to follow a build as it changes.

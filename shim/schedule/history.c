@@ -2,12 +2,7 @@
 // stored, and a full bucket forgets its oldest step. Two writers at once lose one step at worst.
 #include "schedule/history.h"
 
-#include <string.h>
-
-#include "base/hash.h"
-#include "os/env.h"
-#include "os/file.h"
-#include "os/path.h"
+#include "os/os.h"
 #include "schedule/policy.h"
 #include "state/folder.h"
 #include "state/record.h"

@@ -1,15 +1,7 @@
 #include "schedule/ledger.h"
 
-#include <inttypes.h>
-#include <math.h>
 #include <time.h>
 
-#include "base/arena.h"
-#include "os/clock.h"
-#include "os/file.h"
-#include "os/message.h"
-#include "os/path.h"
-#include "os/system.h"
 #include "state/folder.h"
 #include "state/record.h"
 #include "state/store.h"

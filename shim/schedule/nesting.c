@@ -1,9 +1,5 @@
 #include "schedule/nesting.h"
 
-#include <stdlib.h>
-
-#include "base/text.h"
-#include "os/env.h"
 #include "os/handoff.h"
 
 static const char call_name[] = "nvcc-shim";

@@ -4,10 +4,7 @@
 // to a compiler's environment. Variables serve only where ancestors cannot be seen.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-
-#include "os/env.h"
+#include "os/os.h"
 #include "os/process.h"
 
 typedef struct {

@@ -3,8 +3,6 @@
 // `make bench-simulation` shows for any change to them.
 #include "schedule/policy.h"
 
-#include <math.h>
-
 // Seconds from a change in memory until a pause takes hold, on a busy machine.
 static const double reaction = 0.1;
 // A step queues as if it had arrived this many of its own durations earlier, so that long steps

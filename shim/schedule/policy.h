@@ -3,7 +3,6 @@
 // ledger reaches the same decisions, and acts only on its own.
 #pragma once
 
-#include "base/vec.h"
 #include "schedule/entry.h"
 
 // The share of its time in which a step grows, when nothing better is known.

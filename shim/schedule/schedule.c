@@ -1,12 +1,6 @@
 // One step's life: it enters the ledger, waits, runs, and may be paused or sent back to the queue.
 #include "schedule/schedule.h"
 
-#include <math.h>
-
-#include "base/arena.h"
-#include "os/clock.h"
-#include "os/file.h"
-#include "os/message.h"
 #include "schedule/history.h"
 #include "schedule/nesting.h"
 #include "schedule/snapshot.h"

@@ -1,7 +1,5 @@
 #include "schedule/snapshot.h"
 
-#include <math.h>
-
 // A killed step's memory shows as available within this many seconds.
 static const double settling_time = 0.08;
 // Seconds for which an unchanged reading may be a stale one.

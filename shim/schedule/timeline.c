@@ -1,6 +1,4 @@
 // Adds up the memory that steps are expected to hold, in slots of time from now on.
-#include <math.h>
-
 #include "schedule/policy.h"
 
 void timeline_clear(Timeline *timeline, double capacity) {

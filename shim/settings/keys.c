@@ -1,13 +1,5 @@
 // The table of settings. A new setting is a row in keys.c and a line in config/defaults.ini.
 // One that can alter an object also goes into settings_fingerprint.
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/arena.h"
-#include "os/env.h"
-#include "os/path.h"
-#include "os/system.h"
 #include "settings/parts.h"
 
 enum { MOST_JOBS = 4096, LONGEST_PATH = 4000 };

@@ -1,6 +1,4 @@
 // Laying one source of settings over the earlier ones.
-#include <string.h>
-
 #include "settings/parts.h"
 
 static const char *unquoted(const char *value) {

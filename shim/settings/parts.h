@@ -1,7 +1,6 @@
 // What the files of settings/ offer to each other, and to the commands that show settings.
 #pragma once
 
-#include "os/system.h"
 #include "settings/settings.h"
 
 // keys.c

@@ -1,12 +1,7 @@
 // Finding the project's settings file, also from a build folder outside the project.
 #include <jansson.h>
-#include <string.h>
 
-#include "os/env.h"
-#include "os/file.h"
 #include "os/handoff.h"
-#include "os/path.h"
-#include "os/system.h"
 #include "settings/parts.h"
 
 #define PROJECT_FILE "nvcc-shim.ini"

@@ -1,17 +1,8 @@
 // Finds the layers of settings, and reads them in order.
 #include "settings/settings.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/embedded.h"
-#include "base/hash.h"
-#include "os/env.h"
-#include "os/file.h"
 #include "os/handoff.h"
-#include "os/message.h"
-#include "os/path.h"
-#include "os/system.h"
 #include "settings/parts.h"
 
 #define CONFIG_VARIABLE SETTING_PREFIX "CONFIG"

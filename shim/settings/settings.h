@@ -1,12 +1,8 @@
 // The shim's settings, merged from every layer and checked.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-
 #include "base/ini.h"
-#include "base/vec.h"
-#include "os/env.h"
+#include "os/os.h"
 #include "state/store.h"
 
 #define SETTING_PREFIX "NVCC_SHIM_" // of the variable for each key

@@ -1,11 +1,4 @@
 // What an NVCC_SHIM_ variable means where that is not plain: a relative path, or an unknown name.
-#include <ctype.h>
-#include <string.h>
-
-#include "base/arena.h"
-#include "os/env.h"
-#include "os/file.h"
-#include "os/path.h"
 #include "os/process.h"
 #include "settings/parts.h"
 

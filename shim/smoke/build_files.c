@@ -1,11 +1,5 @@
 // Finds the targets that a project names for files which it has not compiled yet. A place counts
 // only when it also names a target of this compile. Otherwise the targets come from somewhere else.
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "os/file.h"
-#include "os/path.h"
 #include "smoke/build_folder.h"
 
 enum { LARGEST_LIST = 16 << 20 };

@@ -1,11 +1,6 @@
 #include "smoke/build_folder.h"
 
-#include <inttypes.h>
-
-#include "base/hash.h"
 #include "facts/cmake_tree.h"
-#include "os/file.h"
-#include "os/path.h"
 
 #define RECORD_KIND "smoke-folder"
 

@@ -1,9 +1,5 @@
 // Takes from a call's plan the few options that decide whether its kernels can launch.
-#include <string.h>
-
-#include "base/arena.h"
 #include "base/embedded.h"
-#include "base/hash.h"
 #include "nvcc/host_flags.h"
 #include "smoke/run.h"
 

@@ -1,11 +1,6 @@
 #include "smoke/result.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/arena.h"
-#include "os/clock.h"
+#include "os/os.h"
 #include "state/store.h"
 
 enum { FIRST_RETRY_SECONDS = 60, MOST_DOUBLINGS = 6, MOST_KINDS = 64 };

@@ -2,7 +2,7 @@
 // its findings as lines of text, and the shim saves a result in that same form.
 #pragma once
 
-#include "base/text.h"
+#include "base/base.h"
 
 typedef enum { GRADE_PASS, GRADE_NO_GPU, GRADE_UNKNOWN, GRADE_FAIL } Grade;
 

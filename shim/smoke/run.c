@@ -2,17 +2,9 @@
 // inside the driver, where no signal reaches, it holds up only a process that nobody waits for.
 #include "smoke/run.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/embedded.h"
 #include "facts/gpu.h"
-#include "os/file.h"
 #include "os/handoff.h"
-#include "os/message.h"
-#include "os/path.h"
-#include "os/system.h"
 
 #define FOLDER_PREFIX "nvcc-shim-smoke-"
 

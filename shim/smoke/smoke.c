@@ -1,10 +1,6 @@
 #include "smoke/smoke.h"
 
-#include <stdlib.h>
-
-#include "base/arena.h"
 #include "facts/gpu.h"
-#include "os/message.h"
 #include "smoke/build_folder.h"
 
 enum {

@@ -1,9 +1,6 @@
 #include "state/folder.h"
 
-#include "os/file.h"
-#include "os/message.h"
-#include "os/path.h"
-#include "os/system.h"
+#include "os/os.h"
 
 enum { LARGEST_READ = 1 << 20 };
 

@@ -4,9 +4,7 @@
 // that is the user's alone. One that anybody else could have written is treated as absent.
 #pragma once
 
-#include <stdbool.h>
-
-#include "base/text.h"
+#include "base/base.h"
 
 // Made when missing. NULL when it cannot be had, or is not private.
 const char *state_folder(const char *root);

@@ -1,10 +1,6 @@
 #include "state/record.h"
 
-#include <string.h>
-
-#include "base/arena.h"
-#include "base/hash.h"
-#include "os/file.h"
+#include "os/os.h"
 
 bool record_unpack(const void *stored, void *record, size_t size) {
     uint64_t checksum;

@@ -2,9 +2,7 @@
 // missing, torn, damaged or of another format version reads as zeros.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "base/base.h"
 
 #define RECORD_SIZE(type) (sizeof(uint64_t) + sizeof(type))
 

@@ -1,15 +1,6 @@
 #include "state/store.h"
 
-#include <inttypes.h>
-#include <string.h>
-
-#include "base/arena.h"
-#include "base/hash.h"
-#include "os/clock.h"
-#include "os/file.h"
-#include "os/message.h"
-#include "os/path.h"
-#include "os/system.h"
+#include "os/os.h"
 #include "state/folder.h"
 
 Buffer store_encode(uint64_t stamp, Strings fields) {

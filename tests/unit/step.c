@@ -1,7 +1,7 @@
 // The lines are shortened from dry runs of CUDA 13.0 and 13.5.
-#include "nvcc/step.h"
-
 #include <criterion/criterion.h>
+
+#include "nvcc/step.h"
 
 static NvccStep step_of(const char *line) {
     return nvcc_step_read(text_split(line, " "));

@@ -3,9 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "os/file.h"
-#include "os/path.h"
-#include "os/system.h"
+#include "os/os.h"
 
 // Each call of the shim would otherwise ask more than ten times.
 static uid_t own_user(void) {

@@ -7,16 +7,12 @@
 #include <poll.h>
 #include <sched.h>
 #include <stdalign.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
-#include "base/arena.h"
-#include "os/file.h"
 #include "os/linux/internal.h"
 
 // One of the child's streams, as the shim reads it.

@@ -1,8 +1,6 @@
 // Looks for NVIDIA's driver in /dev, /proc and /sys.
-#include "base/arena.h"
-#include "base/hash.h"
-#include "os/file.h"
 #include "os/machine.h"
+#include "os/os.h"
 
 // The files that show a usable driver. A container that was given no GPU still sees its host's
 // /proc and /sys, so those do not count.

@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <sys/types.h>
 
-#include "base/vec.h"
+#include "base/base.h"
 
 // signals.c
 // A state file that passes `ulimit -f` then fails to be written, and does not end the shim.

@@ -4,16 +4,10 @@
 #include "os/machine.h"
 
 #include <sched.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "base/arena.h"
-#include "base/hash.h"
-#include "base/text.h"
-#include "os/file.h"
-#include "os/path.h"
+#include "os/os.h"
 
 static const uint64_t unlimited = UINT64_MAX;
 

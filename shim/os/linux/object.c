@@ -3,11 +3,8 @@
 #include "os/object.h"
 
 #include <elf.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "base/arena.h"
-#include "os/file.h"
+#include "os/os.h"
 
 // The C++ ABI's demangler, from libsupc++. Its header is not C.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)

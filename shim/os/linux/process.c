@@ -2,13 +2,10 @@
 // from getpid and getppid. So a walk starts at /proc/self, and takes every pid from /proc.
 #include "os/process.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "base/hash.h"
-#include "os/file.h"
+#include "os/os.h"
 
 static const char *entry_path(int pid, const char *name) {
     return pid == THIS_PROCESS ? text_format("/proc/self/%s", name)

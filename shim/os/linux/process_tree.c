@@ -1,12 +1,10 @@
 // The processes that descend from the shim, as /proc shows them.
 #include <fcntl.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <unistd.h>
 
-#include "base/arena.h"
-#include "os/file.h"
 #include "os/linux/internal.h"
+#include "os/os.h"
 #include "os/process.h"
 
 // A /proc that belongs to another pid namespace would give the numbers of strangers.

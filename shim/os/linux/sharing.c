@@ -3,16 +3,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/arena.h"
-#include "os/file.h"
 #include "os/linux/internal.h"
+#include "os/os.h"
 #include "os/process.h"
-#include "os/system.h"
 
 static struct flock lock_range(uint32_t number, short type) {
     return (struct flock){.l_type = type, .l_whence = SEEK_SET, .l_start = number, .l_len = 1};

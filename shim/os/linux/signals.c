@@ -1,10 +1,7 @@
 // The signals that the shim catches while it has children. One that came ignored stays ignored.
-#include <stdbool.h>
-#include <stddef.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "base/arena.h"
 #include "os/linux/internal.h"
 
 static const int caught[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD};

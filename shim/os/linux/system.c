@@ -1,18 +1,12 @@
 // Linux's conventions and standard folders: the first half of os/system.h.
 #include "os/system.h"
 
-#include <ctype.h>
 #include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/text.h"
-#include "os/env.h"
-#include "os/file.h"
 #include "os/linux/internal.h"
-#include "os/path.h"
+#include "os/os.h"
 
 const Platform os_platform = PLATFORM_LINUX;
 const Conventions os_conventions = {

@@ -2,9 +2,6 @@
 #include <aclapi.h>
 #include <sddl.h>
 
-#include "os/file.h"
-#include "os/path.h"
-#include "os/system.h"
 #include "os/win32/internal.h"
 
 static PSID own_user(void) {

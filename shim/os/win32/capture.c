@@ -1,7 +1,4 @@
 // One of a child's streams, as the shim reads it: a pipe with one read always under way.
-#include <inttypes.h>
-
-#include "os/file.h"
 #include "os/win32/internal.h"
 
 enum { PIPE_SIZE = 65536 };

@@ -2,11 +2,6 @@
 // lets the child run before it is in a job.
 #include "os/child.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
-#include "base/arena.h"
-#include "os/file.h"
 #include "os/win32/internal.h"
 
 struct ChildHandles {

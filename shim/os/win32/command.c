@@ -1,12 +1,5 @@
 // From an argv to what CreateProcess takes.
-#include <string.h>
-
-#include "base/arena.h"
 #include "base/windows_path.h"
-#include "os/env.h"
-#include "os/file.h"
-#include "os/path.h"
-#include "os/system.h"
 #include "os/win32/internal.h"
 
 enum { LONGEST_BATCH_LINE = 8191 };

@@ -2,11 +2,8 @@
 // in a build shares it. Instead the shim's own streams go through a thread that writes UTF-16.
 #include <fcntl.h>
 #include <io.h>
-#include <stdio.h>
-#include <string.h>
 #include <uv.h>
 
-#include "os/file.h"
 #include "os/win32/internal.h"
 
 enum { BLOCK_SIZE = 4096 };

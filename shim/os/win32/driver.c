@@ -1,11 +1,8 @@
 // Looks for NVIDIA's driver in the system folder and the registry.
 #include <windows.h>
 
-#include "base/hash.h"
-#include "os/env.h"
-#include "os/file.h"
 #include "os/machine.h"
-#include "os/path.h"
+#include "os/os.h"
 
 // Plug and Play lists the devices that a driver serves as the values "0", "1" and so on.
 static uint64_t hash_gpus(uint64_t hash) {

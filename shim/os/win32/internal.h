@@ -2,7 +2,6 @@
 #pragma once
 
 #include "os/child.h"
-#include "os/file.h"
 
 // wide.c
 wchar_t *wide_from_text(const char *text);

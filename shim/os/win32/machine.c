@@ -3,8 +3,6 @@
 
 #include <windows.h>
 
-#include "base/hash.h"
-
 // An allocation fails once the commit limit is reached, however much physical memory is free.
 // Windows calls that limit the page file.
 static MEMORYSTATUSEX memory_status(void) {

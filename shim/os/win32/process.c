@@ -4,9 +4,6 @@
 #include <windows.h>
 #include <winternl.h>
 
-#include "base/arena.h"
-#include "base/hash.h"
-#include "base/text.h"
 #include "os/win32/internal.h"
 
 // Windows has told a process's command line since 8.1, but no header names the question.

@@ -1,14 +1,7 @@
 // Locks are byte ranges, and a wake-up is a named event.
 #include "os/sharing.h"
 
-#include <inttypes.h>
-
-#include "base/arena.h"
-#include "base/hash.h"
 #include "base/windows_path.h"
-#include "os/file.h"
-#include "os/path.h"
-#include "os/system.h"
 #include "os/win32/internal.h"
 
 // Windows can test a lock only by taking it, and does not say whose it is. So each numbered lock is

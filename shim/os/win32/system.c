@@ -3,14 +3,8 @@
 
 #include <fcntl.h>
 #include <io.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/windows_path.h"
-#include "os/env.h"
-#include "os/file.h"
-#include "os/path.h"
 #include "os/win32/internal.h"
 
 const Platform os_platform = PLATFORM_WINDOWS;

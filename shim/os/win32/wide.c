@@ -1,7 +1,6 @@
 // The shim's text is UTF-8, and Windows' is UTF-16. Results live in the arena.
 #include <windows.h>
 
-#include "base/arena.h"
 #include "os/win32/internal.h"
 
 wchar_t *wide_from_text(const char *text) {
