@@ -28,9 +28,7 @@ static const char *read_and_close(int file) {
     if (file < 0)
         return "";
     uint64_t size = file_size(file);
-    size = size > LARGEST_FILE ? 0 : size;
-    char *text = arena_alloc(size + 1);
-    file_read_at(file, text, size, 0);
+    const char *text = size > LARGEST_FILE ? "" : buffer_text(file_read_part(file, 0, size));
     file_close(file);
     return text;
 }

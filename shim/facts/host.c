@@ -52,10 +52,6 @@ Host host_read_msvc(const char *banner) {
     return host;
 }
 
-static const char *find_in(const char *folder, const char *name) {
-    return program_find(path_join(folder, name));
-}
-
 static const char *find_path(const Toolkit *toolkit, const char *ccbin) {
     const char *name = os_conventions.host_compiler;
     if (!ccbin && version_number(toolkit->version) >= VERSION(12, 6))
@@ -63,12 +59,13 @@ static const char *find_path(const Toolkit *toolkit, const char *ccbin) {
     if (ccbin && *ccbin) {
         if (path_name(ccbin) != ccbin || file_is_folder(ccbin)) {
             const char *path = program_find(ccbin);
-            return path ? path : find_in(ccbin, name);
+            return path ? path : program_find(path_join(ccbin, name));
         }
         name = ccbin;
     }
     // nvcc puts its own folder first on PATH, and a conda environment keeps its compilers there.
-    const char *beside = toolkit->root ? find_in(path_join(toolkit->root, "bin"), name) : NULL;
+    const char *bin = toolkit->root ? path_join(toolkit->root, "bin") : NULL;
+    const char *beside = bin ? program_find(path_join(bin, name)) : NULL;
     return beside ? beside : program_find(name);
 }
 

@@ -52,6 +52,12 @@ uint64_t file_size(int file) {
     return finish(&request, uv_fs_fstat(NULL, &request, file, NULL)) ? 0 : request.statbuf.st_size;
 }
 
+Buffer file_read_part(int file, uint64_t offset, uint64_t size) {
+    Buffer part = {arena_alloc(size + 1), size, size + 1};
+    bool is_whole = file_read_at(file, part.items, size, (int64_t)offset) == (int64_t)size;
+    return is_whole ? part : (Buffer){0};
+}
+
 int file_read_rest(int file, size_t limit, Buffer *content) {
     for (;;) {
         char block[8192];

@@ -41,6 +41,8 @@ void file_close(int file);
 int64_t file_read_at(int file, void *bytes, size_t size, int64_t offset);
 bool file_write_at(int file, const void *bytes, size_t size, int64_t offset);
 uint64_t file_size(int file); // 0 after an error
+// Exactly these bytes, with a NUL after them. Empty when the file does not have them all.
+Buffer file_read_part(int file, uint64_t offset, uint64_t size);
 // Reads to the end. More than `limit` bytes is OS_EFBIG.
 int file_read_rest(int file, size_t limit, Buffer *content);
 

@@ -10,13 +10,6 @@ static bool is_overridable(const Argument *argument) {
     return argument->id != OPT_OPTIMIZE || isdigit((unsigned char)argument->value[0]);
 }
 
-static void report_removal(Call *call, const char *loser, const char *winner, bool are_equal) {
-    if (are_equal)
-        call_report(call, "removed %s, which is given again later", loser);
-    else
-        call_report(call, "removed %s, because the later %s wins", loser, winner);
-}
-
 void drop_duplicate_options(Call *call) {
     const Argument *winners[OPTION_COUNT] = {0};
     VEC_EACH (argument, &call->command->arguments)
@@ -26,8 +19,11 @@ void drop_duplicate_options(Call *call) {
         const Argument *winner = winners[argument->id];
         if (!winner || argument == winner || !is_overridable(argument))
             continue;
-        report_removal(call, argument_text(argument), argument_text(winner),
-                       text_equal(argument->value, winner->value));
+        if (text_equal(argument->value, winner->value))
+            call_report(call, "removed %s, which is given again later", argument_text(argument));
+        else
+            call_report(call, "removed %s, because the later %s wins", argument_text(argument),
+                        argument_text(winner));
         command_remove(call->command, argument);
     }
 }

@@ -24,10 +24,6 @@ static const char *for_linker(const Call *call, Strings words) {
                    : repair_for_host(call, prefixed);
 }
 
-static bool is_linker_flag(const Argument *argument) {
-    return argument->kind == ARGUMENT_UNKNOWN && text_starts_with(argument->value, "-Wl,");
-}
-
 // Groups go, since nvcc's own holds everything and not every linker lets them nest.
 static Strings linker_words(const char *flag) {
     Strings kept = {0};
@@ -91,7 +87,7 @@ void pass_linker_flags(Call *call) {
         return;
     bool order_matters = false;
     VEC_EACH (argument, &call->command->arguments) {
-        if (!is_linker_flag(argument))
+        if (argument->kind != ARGUMENT_UNKNOWN || !text_starts_with(argument->value, "-Wl,"))
             continue;
         order_matters |= governs_later_libraries(argument->value);
         Strings words = linker_words(argument->value);

@@ -40,10 +40,7 @@ static bool next(Record *record) {
 }
 
 static Buffer content_of(Record record) {
-    size_t size = record.header.size;
-    char *bytes = arena_alloc(size + 1);
-    int64_t got = file_read_at(call_file, bytes, size, record.content_at);
-    return (Buffer){bytes, got > 0 ? (size_t)got : 0, size + 1};
+    return file_read_part(call_file, (uint64_t)record.content_at, record.header.size);
 }
 
 // A struct, and then the texts that its pointers stood for.

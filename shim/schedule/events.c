@@ -17,21 +17,15 @@ static double longest_gap(const StepEvent *event) {
 void events_append(const char *state_dir, const StepEvent *event) {
     if (event->too_short)
         return;
-    const char *folder = state_folder(state_dir);
-    const char *path = folder ? path_join(folder, file_names[0]) : NULL;
-    int flags = OPEN_READ_WRITE | OPEN_APPEND | OPEN_CREATE;
-    int file = path ? os_open_private(path, flags) : -1;
-    if (file < 0 && path && os_make_private_file(path))
-        file = os_open_private(path, flags);
-    if (file < 0) {
-        debug_log("schedule: cannot open %s, so --report will miss this step", file_names[0]);
+    int file = state_open_with(state_dir, file_names[0], OPEN_APPEND);
+    if (file < 0)
         return;
-    }
     record_write(file, -1, event, sizeof *event);
     bool full = file_size(file) > FULL_SIZE;
     file_close(file);
-    if (full)
-        file_rename(path, path_join(folder, file_names[1]));
+    const char *folder = full ? state_folder(state_dir) : NULL;
+    if (folder)
+        file_rename(path_join(folder, file_names[0]), path_join(folder, file_names[1]));
 }
 
 // Reads backwards, so the time taken follows the last build's size. False once that build is whole.

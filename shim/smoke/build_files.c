@@ -7,13 +7,9 @@ enum { LARGEST_LIST = 16 << 20 };
 static void add_target(CodeKind kind, const char *number, Targets *targets) {
     size_t digits = strspn(number, "0123456789");
     bool has_suffix = number[digits] == 'a' || number[digits] == 'f';
-    if (digits < 2 || digits > 3 || *number == '0' ||
-        isalnum((unsigned char)number[digits + has_suffix]))
-        return;
-    Architecture code = {(unsigned)strtoul(number, NULL, 10), 0};
-    if (has_suffix)
-        code.suffix = number[digits];
-    targets_add(targets, (Target){.kind = kind, .code = code});
+    Architecture code = architecture_read(text_copy(number, digits + has_suffix));
+    if (code.number && digits <= 3 && !isalnum((unsigned char)number[digits + has_suffix]))
+        targets_add(targets, (Target){.kind = kind, .code = code});
 }
 
 void targets_find_in(const char *text, Targets *targets) {

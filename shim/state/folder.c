@@ -19,13 +19,17 @@ const char *state_folder(const char *root) {
 }
 
 int state_open(const char *root, const char *name) {
+    return state_open_with(root, name, 0);
+}
+
+int state_open_with(const char *root, const char *name, int flags) {
     const char *folder = state_folder(root);
     if (!folder)
         return -1;
     const char *path = path_join(folder, name);
-    int file = os_open_private(path, OPEN_READ_WRITE | OPEN_CREATE);
+    int file = os_open_private(path, OPEN_READ_WRITE | OPEN_CREATE | flags);
     if (file < 0 && os_make_private_file(path))
-        file = os_open_private(path, OPEN_READ_WRITE);
+        file = os_open_private(path, OPEN_READ_WRITE | flags);
     if (file < 0)
         debug_log("state: cannot open %s: %s", path, error_text(file));
     return file;

@@ -12,6 +12,7 @@ const char *state_folder(const char *root);
 // A descriptor for reading and writing, or a negative number. The file is made when missing, and
 // made private when it is not, so its content must be harmless whoever wrote it.
 int state_open(const char *root, const char *name);
+int state_open_with(const char *root, const char *name, int flags); // such as OPEN_APPEND
 // The same, but it makes and changes nothing.
 int state_open_existing(const char *root, const char *name);
 // False when the file is missing, unreadable or over a megabyte.

@@ -281,7 +281,7 @@ Test(caches, preprocessed_text_is_nvccs_own_with_no_cache_in_front) {
         "ccache \"$SHIM\" -E -x cu a.cu | cmp plain && \"$SHIM\" ccache -E -x cu a.cu | cmp plain");
 }
 
-// The only seat is held by a compile that waits for a file, which comes after the hit.
+// The only core is held by a compile that waits for a file, which comes after the hit.
 static void hits_while_the_budget_is_taken(const char *compiler) {
     assert_compiles(compiler, MISS, "6 0");
     env_set("NVCC_SHIM_JOBS", "1");
@@ -292,7 +292,7 @@ static void hits_while_the_budget_is_taken(const char *compiler) {
         "\"$SHIM\" slow/nvcc -c b.cu > /dev/null 2>&1 & until [ -e started ]; do sleep 0.05; done");
     assert_compiles(text_format("timeout 120 %s", compiler), HIT, "6 0");
 
-    // A miss does wait, and so has not finished when the seat is given up.
+    // A miss does wait, and so has not finished when the core is given up.
     shell_ok("echo 'int other;' >> a.cu; %s -arch=sm_80 -c a.cu -o late.o & "
              "until \"$SHIM\" --status | grep -q a.cu; do kill -0 $! || exit; sleep 0.05; done; "
              "test ! -e late.o && rm started && wait $!",

@@ -18,7 +18,7 @@ Test(scheduling, locks_and_bells_behave_as_on_linux) {
                                                            "its neighbour is free: yes\n"
                                                            "free once unlocked: yes\n"
                                                            "held after closing: no\n"
-                                                           "woken by another bell: no\n"
+                                                           "woken by another wake-up: no\n"
                                                            "woken by its own: yes\n"
                                                            "woken twice: no\n");
 }

@@ -23,11 +23,7 @@ typedef struct {
 } SymbolTable;
 
 static Buffer read_part(int file, uint64_t offset, uint64_t size) {
-    if (size > file_size(file))
-        return (Buffer){0};
-    Buffer part = {arena_alloc(size + 1), size, size + 1};
-    return file_read_at(file, part.items, size, (int64_t)offset) == (int64_t)size ? part
-                                                                                  : (Buffer){0};
+    return size > file_size(file) ? (Buffer){0} : file_read_part(file, offset, size);
 }
 
 static Section read_section(int file, const Elf64_Ehdr *elf, const Elf64_Shdr *headers, size_t i) {

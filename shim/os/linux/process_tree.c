@@ -44,9 +44,8 @@ Pids tree_children(pid_t pid) {
         return search_for_children(pid);
     Strings threads = folder_list(text_format("/proc/%d/task", pid));
     VEC_EACH (thread, &threads) {
-        Buffer list = {0};
-        file_read(list_of_children(pid, pid_in(*thread)), SIZE_MAX, &list);
-        Strings children = text_split(buffer_text(list), " \n");
+        const char *list = file_text(list_of_children(pid, pid_in(*thread)), SIZE_MAX);
+        Strings children = text_split(list, " \n");
         VEC_EACH (child, &children)
             VEC_PUSH(&pids, pid_in(*child));
     }

@@ -41,8 +41,7 @@ static const char *batch_quote(const char *argument) {
 }
 
 static int make_batch_command(const char *script, Strings arguments, Command *command) {
-    Strings words = STRINGS(windows_path_tidy(script));
-    strings_append(&words, arguments);
+    Strings words = strings_concat(STRINGS(windows_path_tidy(script)), arguments);
     VEC_EACH (word, &words)
         if (!(*word = batch_quote(*word)))
             return UV_EINVAL;

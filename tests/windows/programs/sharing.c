@@ -1,4 +1,4 @@
-// Uses locks and bells as os/sharing.h describes them, and prints what came of each step.
+// Uses locks and wake-ups as os/sharing.h describes them, and prints what came of each step.
 #include <stdio.h>
 
 #include "os/child.h"
@@ -24,19 +24,19 @@ static void use_locks(void) {
     show("held after closing", os_is_locked_by_other(first, 0) || os_is_locked_by_other(first, 1));
 }
 
-static void use_bells(const char *path, const char *other_path) {
-    Wakeup *bell = os_wakeup_listen(path);
+static void use_wakeups(const char *path, const char *other_path) {
+    Wakeup *wakeup = os_wakeup_listen(path);
     os_wakeup_send(other_path);
-    show("woken by another bell", os_wait(NULL, bell, 20) == WAIT_WOKEN);
+    show("woken by another wake-up", os_wait(NULL, wakeup, 20) == WAIT_WOKEN);
     os_wakeup_send(path);
-    show("woken by its own", os_wait(NULL, bell, 0) == WAIT_WOKEN);
-    show("woken twice", os_wait(NULL, bell, 20) == WAIT_WOKEN);
-    os_wakeup_close(bell);
+    show("woken by its own", os_wait(NULL, wakeup, 0) == WAIT_WOKEN);
+    show("woken twice", os_wait(NULL, wakeup, 20) == WAIT_WOKEN);
+    os_wakeup_close(wakeup);
 }
 
 int main(int argc, char **argv) {
     os_start(argc, argv);
     use_locks();
-    use_bells("C:\\bells\\1", "C:\\bells\\2");
+    use_wakeups("C:\\wakeups\\1", "C:\\wakeups\\2");
     return 0;
 }
