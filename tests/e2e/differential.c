@@ -93,8 +93,9 @@ static bool is_explained_with(Strings arguments, const char *text) {
 static void spare_line(const char *version, Strings arguments) {
     const char *assumed = text_format("cuda=%s", version);
     env_set("NVCC_SHIM_DISABLE", NULL);
+    const char *shim = SHIM;
     const char *plan =
-        buffer_text(run(STRINGS(SHIM, "--explain=json", "--assume", assumed), arguments).output);
+        buffer_text(run(STRINGS(shim, "--explain=json", "--assume", assumed), arguments).output);
     if (strstr(plan, "duplicate-ptxas-options") || strstr(plan, "newer-flags"))
         env_set("NVCC_SHIM_DISABLE", "duplicate-ptxas-options newer-flags");
 }

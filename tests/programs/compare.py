@@ -182,7 +182,8 @@ def outcome(program: Program, name: str, folder: Path, options: argparse.Namespa
     if ran.returncode:
         return f"exit {ran.returncode}"
     if program.form == "library":
-        return ran.stdout + run(f"nm -D --defined-only -j {name}.so | grep -E 'put|fill'", folder).stdout
+        exported = run(f"nm -D --defined-only -j {name}.so | grep -E 'put|fill'", folder)
+        return ran.stdout + exported.stdout
     return ran.stdout
 
 

@@ -192,7 +192,7 @@ WaitResult os_wait(Child *child, Wakeup *wakeup, int timeout_ms) {
         if (poll_until(watched, COUNT_OF(watched),
                        watchdog_due < deadline ? watchdog_due : deadline) <= 0)
             continue;
-        for (int i = 0; i < 2; i++)
+        for (int i = 0; child && i < 2; i++)
             if (watched[i].revents)
                 read_capture(child, i);
         char sent[256];

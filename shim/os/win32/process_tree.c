@@ -2,13 +2,14 @@
 //
 // Servers are no part of a tree. cl starts mspdbsrv.exe, which all of the user's compiles then
 // share, so a job must never be ended as a whole.
+#include "os/win32/internal.h"
+
 #include <psapi.h>
 #include <winternl.h>
 
 #include "os/child.h"
 #include "os/handoff.h"
 #include "os/process.h"
-#include "os/win32/internal.h"
 
 // In ntdll since Windows XP, but in no header.
 NTSTATUS NTAPI NtSuspendProcess(HANDLE process);

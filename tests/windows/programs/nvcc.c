@@ -14,11 +14,12 @@
 //
 // The program that it "links" is a copy of itself. A copy named NAME.exe only prints the file
 // NAME.says, where there is one.
+#include <windows.h>
+
 #include <shellapi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <windows.h>
 
 #include "base/arena.h"
 #include "base/text.h"
