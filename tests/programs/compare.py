@@ -165,7 +165,9 @@ def outcome(program: Program, name: str, folder: Path, options: argparse.Namespa
     objects = " ".join(f"{file.number}.o" for file in program.files)
     steps = []
     if any(file.is_relocatable for file in program.files):
-        steps.append(f'"$NVCC" -arch={options.target} -Xcompiler=-fPIC -dlink {objects} -o {name}.o')
+        steps.append(
+            f'"$NVCC" -arch={options.target} -Xcompiler=-fPIC -dlink {objects} -o {name}.o'
+        )
         objects += f" {name}.o"
     wanted = " ".join(f"-Wl,-u,file_{file.number}" for file in program.files)
     if program.form == "archive":
