@@ -14,6 +14,9 @@
 #define EACH_STATE_FILE "for f in $(find state -type f); do "
 
 static void enter(void) {
+    // In the background or under nohup these come ignored, and the shim would inherit that.
+    signal(SIGINT, SIG_DFL);
+    signal(SIGHUP, SIG_DFL);
     stand_in_nvcc_enter();
     write_file("k.cu", "peak=5 seconds=0.1");
     write_file("slow.cu", "peak=5 seconds=600");
@@ -120,7 +123,6 @@ Test(faults, a_signal_to_the_shim_leaves_no_step_object_or_ledger_entry) {
             env_set("STAND_IN_NO_PREFIX", "1");
         }
         int number = signals[i % COUNT_OF(signals)];
-        signal(number, SIG_DFL);
         Child shim = start("slow.cu");
         shell_ok(SHELL_HELPERS "until_true '[ -s slow.o ]'; sleep 0.1");
         kill(shim.pid, number);

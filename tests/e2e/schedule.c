@@ -26,7 +26,10 @@ static void assert_built(int count) {
 
 static Outcome on_pretend(const char *machine, const char *script) {
     write_file("script", script);
-    Outcome outcome = shell("'%s' %s sh script", TEST_TOOL("small_machine"), machine);
+    // The stand-in grows by the clock, as if it had a core of its own. So the shim and the
+    // supervisor must get one too, whatever else runs beside this test.
+    Outcome outcome = shell("renice -n -19 $$ >/dev/null 2>&1; '%s' %s sh script",
+                            TEST_TOOL("small_machine"), machine);
     if (outcome.code == 77)
         cr_skip_test("only root can mount a pretend /proc/meminfo");
     return outcome;
@@ -69,10 +72,7 @@ Test(schedule, a_first_build_that_outgrows_every_guess_has_no_kills) {
     write_sources(6, "peak=500 seconds=2.5 say=warning");
     Outcome plain = on_small_machine(1200, "ls *.cu | xargs -P0 -n1 \"$NVCC_SHIM_NVCC\" -c");
     assert_lacks(plain.errors, "kills=0");
-    // The stand-in grows by the clock, as if it had a core of its own. So the shim must have one
-    // too, whatever else runs beside this test.
-    Outcome build = on_small_machine(
-        1200, "renice -n -19 $$ >/dev/null 2>&1; export NVCC_SHIM_JOBS=6; " BUILD_ALL);
+    Outcome build = on_small_machine(1200, "export NVCC_SHIM_JOBS=6; " BUILD_ALL);
     assert_contains(build.errors, "kills=0");
     cr_assert_eq(build.code, 0);
     cr_assert_eq(text_split(build.errors, "\n").count, 6 + 1, "each warns once:\n%s", build.errors);
