@@ -16,7 +16,8 @@ static const char *const variables[] = {
 };
 
 bool fingerprint_is_wanted(const Plan *plan) {
-    if (plan->job.kind != CALL_PREPROCESS || !strings_contain(plan_argv(plan), "-E"))
+    Strings argv = plan->job.kind == CALL_PREPROCESS ? plan_argv(plan) : (Strings){0};
+    if (!strings_contain(argv, "-E"))
         return false;
     // A cache that was given -E is only passing the user's own call on.
     Caller caller = caller_find();
@@ -24,8 +25,7 @@ bool fingerprint_is_wanted(const Plan *plan) {
         return false;
     // sccache also preprocesses a file of its own, to tell compilers apart, and that has no -x.
     CallerKind cache = caller_cache();
-    return cache == CALLER_CCACHE ||
-           (cache == CALLER_SCCACHE && strings_contain(plan_argv(plan), "-x"));
+    return cache == CALLER_CCACHE || (cache == CALLER_SCCACHE && strings_contain(argv, "-x"));
 }
 
 static uint64_t hash_small_file(uint64_t hash, const char *path) {

@@ -69,7 +69,7 @@ static Strings ccache_command(const Plan *plan, Variables *environment) {
     if (front.count)
         variables_set(environment, "CCACHE_DISABLE", NULL);
     Strings argv = strings_concat(STRINGS(plan->cache), strings_after(front, 1));
-    strings_push(&argv, plan_argv(plan).items[0]);
+    strings_push(&argv, plan->toolkit.nvcc);
     // The ccache in front must never find this result, even if it takes the shim for nvcc.
     uint64_t unseen = fingerprint_of_unseen(plan);
     if (unseen || front.count)

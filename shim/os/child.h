@@ -35,6 +35,11 @@ static inline bool ending_is_success(Ending ending) {
     return !ending.code && !ending.signal;
 }
 
+// The exit code that a shell would report.
+static inline uint32_t ending_shell_code(Ending ending) {
+    return ending.signal ? 128 + (uint32_t)ending.signal : ending.code;
+}
+
 // The caller owns it, and must not move it while it runs.
 typedef struct {
     int pid;

@@ -38,7 +38,7 @@ void log_call(const Run *run, Ending ending) {
     VEC_EACH (change, &plan->changes)
         json_array_append_new(rules, json_text(change->rule));
     double seconds = (double)(clock_nanoseconds() - run->info.began) / 1e9;
-    json_int_t code = ending.signal ? 128 + ending.signal : (json_int_t)ending.code;
+    json_int_t code = ending_shell_code(ending);
     json_t *record =
         json_pack("{s:I, s:o, s:o, s:o, s:I, s:f, s:o}", "time", (json_int_t)time(NULL), "cwd",
                   json_text(env_working_folder()), "argv", json_texts(plan_argv(plan)), "rules",

@@ -84,9 +84,7 @@ bool serial_print(Strings serial_argv, Child *nvcc, FinishedSteps steps) {
         if (step->has_printed)
             call_file_print(step->attempt, &nvcc->errors);
         if (!ending_is_success(step->ending))
-            nvcc->ending =
-                (Ending){.code = step->ending.signal ? 128 + (uint32_t)step->ending.signal
-                                                     : step->ending.code};
+            nvcc->ending = (Ending){.code = ending_shell_code(step->ending)};
     }
     return true;
 }

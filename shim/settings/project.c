@@ -50,8 +50,7 @@ static const char *cmake_sources(const char *folder) {
     FoundFile cache = open_nearest(folder, "CMakeCache.txt");
     if (!cache.path)
         return NULL;
-    Buffer text = {0};
-    file_read_rest(cache.file, LARGEST_CACHE, &text);
+    Buffer text = file_read_part(cache.file, 0, min_u64(file_size(cache.file), LARGEST_CACHE));
     file_close(cache.file);
     const char *line = strstr(buffer_text(text), key);
     const char *value = line ? line + strlen(key) : "";
