@@ -354,6 +354,7 @@ static int free_port(void) {
 }
 
 Test(caches, two_machines_share_results_through_redis) {
+    sandbox_name_state_folder();
     if (shell("command -v redis-server").code)
         cr_skip_test("redis-server is missing: run scripts/provide redis-server");
     const char *port = text_format("%d", free_port());

@@ -6,11 +6,8 @@
 #include "os/file.h"
 #include "support/stand_in_nvcc.h"
 
-#define BUILD_ALL "ls *.cu | xargs -P0 -n1 \"$SHIM\" -c"
-
 static void enter(void) {
     stand_in_nvcc_enter();
-    sandbox_name_state_folder();
     for (int i = 0; i < 3; i++)
         write_file(text_format("%d.cu", i), "peak=5 seconds=0.2");
     env_set("NVCC_SHIM_JOBS", "1");

@@ -201,5 +201,6 @@ Test(exec, many_at_once_share_one_overlay) {
 }
 
 Test(exec, reaches_the_shim_even_with_no_state) {
+    sandbox_name_state_folder();
     shell_ok("touch state && \"$SHIM\" --exec nvcc -M a.cu");
 }

@@ -10,7 +10,6 @@
 #include "support/stand_in_nvcc.h"
 
 #define TWO_TARGETS "-gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90,code=sm_90"
-#define BUILD_ALL "ls *.cu | xargs -P0 -n1 \"$SHIM\" -c"
 
 TestSuite(schedule, .init = stand_in_nvcc_enter, .fini = sandbox_leave);
 
@@ -26,8 +25,8 @@ static void assert_built(int count) {
 
 static Outcome on_pretend(const char *machine, const char *script) {
     write_file("script", script);
-    // The stand-in grows by the clock, as if it had a core of its own. So the shim and the
-    // supervisor must get one too, whatever else runs beside this test.
+    // The stand-in grows by the clock, as if it had a core of its own. So the shim must get one
+    // too, whatever else runs beside this test.
     Outcome outcome = shell("renice -n -19 $$ >/dev/null 2>&1; '%s' %s sh script",
                             TEST_TOOL("small_machine"), machine);
     if (outcome.code == 77)

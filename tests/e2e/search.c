@@ -218,6 +218,7 @@ Test(search, a_compiler_that_says_nothing_is_used) {
 }
 
 Test(search, broken_state_never_stops_a_call) {
+    sandbox_name_state_folder();
     env_set("CUDA_HOME", provided("cuda-12.6"));
     Strings damages = STRINGS("truncate -s 20 $f", "head -c 300 /dev/urandom > $f",
                               "rm $f; mkfifo $f", "rm $f; mkdir $f", "rm -r state; touch state");

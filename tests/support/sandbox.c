@@ -36,14 +36,6 @@ static bool mount_own_ledger(void) {
            mount("home/.ledger", usual, "none", MS_BIND, NULL) == 0;
 }
 
-// These damage or remove the whole state, the ledger included.
-static bool needs_state_in_one_folder(void) {
-    return text_matches_any(
-        text_format("%s/%s", criterion_current_suite->name, criterion_current_test->name),
-        STRINGS("faults/*", "schedule/*", "finding/*", "*/*_no_state", "*/broken_state_*",
-                "*/two_machines_*"));
-}
-
 void sandbox_name_state_folder(void) {
     file_remove(path_join(sandbox, "state"));
     env_set("NVCC_SHIM_STATE_DIR", path_join(sandbox, "state"));
@@ -58,7 +50,7 @@ void sandbox_enter(void) {
     env_set("HOME", path_join(sandbox, "home"));
     env_set("TMPDIR", path_join(sandbox, "tmp"));
     env_set("SHIM", SHIM);
-    if (!needs_state_in_one_folder() && mount_own_ledger())
+    if (mount_own_ledger())
         cr_assert(folder_make("home/.cache", 0700) && symlink("home/.cache", "state") == 0);
     else
         sandbox_name_state_folder();

@@ -10,6 +10,7 @@
 
 void stand_in_nvcc_enter(void) {
     sandbox_enter();
+    sandbox_name_state_folder();
     shell_ok("mkdir bin && cp '%1$s' bin/nvcc && cp '%1$s' bin/cicc", TEST_TOOL("stand_in_nvcc"));
     env_set("NVCC_SHIM_NVCC", path_join(env_working_folder(), "bin/nvcc"));
     env_set("STAND_IN_TRACE", path_join(env_working_folder(), "trace"));

@@ -12,6 +12,9 @@
     "started() { grep -qs \"start $1\" trace; }; "                                                 \
     "listed() { \"$SHIM\" --status | grep -q \"$1\"; }; "
 
+#define BUILD_ALL "ls *.cu | xargs -P0 -n1 \"$SHIM\" -c"
+
+// All state goes in the folder `state`, the ledger included, so that a test can damage it.
 void stand_in_nvcc_enter(void);
 
 // The most steps that the trace shows running at once.

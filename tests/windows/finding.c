@@ -3,7 +3,12 @@
 #include "os/file.h"
 #include "windows/wine.h"
 
-TestSuite(finding, .init = wine_enter, .fini = wine_leave);
+static void enter(void) {
+    wine_enter();
+    file_remove("state"); // The shim must make a real folder in the place of the sandbox's link.
+}
+
+TestSuite(finding, .init = enter, .fini = wine_leave);
 
 #define TOOLKIT "Program Files/é日本 v12.6"
 
